@@ -1,0 +1,86 @@
+//! The command line. Each command has its own file.
+
+mod import;
+mod levels;
+mod params;
+mod progress;
+mod run;
+mod setup;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::Result;
+
+const EXAMPLES: &str = "\
+Examples:
+  thigmo                                        watch the mice in a house
+  thigmo maze.txt --terrain 7=wall --cell 1     open a raster map
+  thigmo run enclosure --for 10min --out trial  write tracks and events as CSV
+  thigmo record house --for 30s --out demo.mp4  make a video";
+
+/// Mice that keep to walls. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "thigmo", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    setup: setup::Setup,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run without a window, and write tracks and events as CSV
+    Run(run::Args),
+    /// Convert a map into a level file
+    Import(import::Args),
+    /// List the parameters
+    Params,
+    /// List the built-in levels
+    Levels,
+}
+
+/// The whole program.
+pub fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => cli.setup.level().map(drop),
+        Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Import(args)) => import::import(&args),
+        Some(Command::Params) => params::list(),
+        Some(Command::Levels) => levels::list(),
+    };
+    outcome.map_or_else(
+        |error| {
+            remark(format_args!("error: {error}"));
+            ExitCode::from(error.exit_status())
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+/// Prints a result. Unlike `println!`, it does not panic when the reader has gone, as `head` does.
+fn say(text: impl std::fmt::Display) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(crate::files::write_failed("standard output".as_ref(), error))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints a note or an error, apart from the results.
+fn remark(text: impl std::fmt::Display) {
+    _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Says where a finished file is, and where the file that it replaced has gone.
+fn announce(what: impl std::fmt::Display, path: &std::path::Path, earlier: Option<std::path::PathBuf>) -> Result<()> {
+    if let Some(earlier) = earlier {
+        remark(format_args!("note: what was there before is kept as {}", earlier.display()));
+    }
+    say(format_args!("{what}: {}", std::path::absolute(path).as_deref().unwrap_or(path).display()))
+}

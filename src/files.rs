@@ -1,0 +1,130 @@
+//! Reading files as people save them, and writing files without ever harming an earlier one.
+
+use std::fs;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+use crate::error::{Error, Result};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    let fail = |cause: String| Error::input(cause).in_file(path);
+    let unreadable = |error: io::Error| fail(format!("cannot read it: {error}"));
+    let about = fs::metadata(path).map_err(unreadable)?;
+    if about.is_dir() {
+        return Err(fail("this is a folder; name a file in it".into()));
+    }
+    let mut bytes = Vec::new();
+    if about.len() <= MAX_FILE_BYTES {
+        // A pipe or a device has no length to check beforehand.
+        fs::File::open(path)
+            .and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes))
+            .map_err(unreadable)?;
+    }
+    if about.len().max(bytes.len() as u64) > MAX_FILE_BYTES {
+        return Err(fail(format!(
+            "the file is larger than the limit of {} MB; crop or coarsen it",
+            MAX_FILE_BYTES >> 20
+        )));
+    }
+    Ok(bytes)
+}
+
+/// Text with `\n` line ends, from UTF-8, UTF-16 or Windows-1252, with or without a byte-order mark.
+pub(crate) fn decode_text(bytes: &[u8]) -> String {
+    let unmarked = match bytes {
+        [1..=255, 0, 1..=255, 0, ..] => encoding_rs::UTF_16LE,
+        [0, 1..=255, 0, 1..=255, ..] => encoding_rs::UTF_16BE,
+        _ if str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
+        _ => encoding_rs::WINDOWS_1252,
+    };
+    let text = unmarked.decode(bytes).0;
+    // Old Windows tools end a file with Ctrl-Z.
+    let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// A file being written. It takes its name only when finished, and vanishes if dropped before.
+pub(crate) struct Draft {
+    file: BufWriter<NamedTempFile>,
+    path: PathBuf,
+}
+
+impl Draft {
+    /// Fails at once if `path` cannot be written, so that no work is wasted.
+    pub(crate) fn begin(path: &Path) -> Result<Self> {
+        if path.is_dir() || path.file_name().is_none() {
+            return Err(Error::input("this is a folder; give a file name").in_file(path));
+        }
+        // Writing through a link must change the file that it points to.
+        let path = &if path.is_symlink() { fs::canonicalize(path).unwrap_or(path.into()) } else { path.into() };
+        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let file = fs::create_dir_all(folder)
+            .and_then(|()| {
+                tempfile::Builder::new()
+                    .prefix(".thigmo-")
+                    .suffix(".part")
+                    .make_in(folder, |part| fs::File::create_new(part))
+            })
+            .map_err(|error| {
+                Error::input(format!("cannot write there ({}); choose another folder", error.kind())).in_file(path)
+            })?;
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path: path.clone() })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Replaces any file of that name in one step.
+    pub(crate) fn finish(self) -> Result<()> {
+        let failed = |error| write_failed(&self.path, error);
+        let file = self.file.into_inner().map_err(|error| failed(error.into_error()))?;
+        file.as_file().sync_all().map_err(failed)?;
+        file.persist(&self.path).map(drop).map_err(|error| failed(error.error))
+    }
+
+    /// Like `finish`, but first renames any file of that name, and returns its new name.
+    pub(crate) fn finish_keeping_earlier(mut self) -> Result<Option<PathBuf>> {
+        self.flush().map_err(|error| write_failed(&self.path, error))?;
+        let kept = self.path.exists().then(|| numbered(&self.path, "-earlier-"));
+        if let Some(kept) = &kept {
+            fs::rename(&self.path, kept).map_err(|error| write_failed(kept, error))?;
+        }
+        self.finish().map(|()| kept)
+    }
+
+    /// A draft that holds all of `bytes`.
+    pub(crate) fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut draft = Self::begin(path)?;
+        draft.write_all(bytes).and_then(|()| draft.flush()).map_err(|error| write_failed(path, error))?;
+        Ok(draft)
+    }
+}
+
+impl Write for Draft {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file.flush()
+    }
+}
+
+pub(crate) fn write_failed(path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::other(format!("writing failed: {error}; earlier files are unharmed")).in_file(path)
+}
+
+/// The first of `name{joint}1.ext`, `name{joint}2.ext`... that does not exist.
+pub(crate) fn numbered(path: &Path, joint: &str) -> PathBuf {
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let ending = path.extension().map_or(String::new(), |ending| format!(".{}", ending.to_string_lossy()));
+    (1..)
+        .map(|n| path.with_file_name(format!("{stem}{joint}{n}{ending}")))
+        .find(|path| !path.exists())
+        .unwrap_or_default()
+}

@@ -1,0 +1,243 @@
+//! Every parameter, declared once. The level file, `--set`, `thigmo params` and the window all read this list.
+
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, suggest};
+use crate::units;
+
+/// A whole set of parameter values.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Preset {
+    /// The 2019 paper's mouse: constant speed, no pauses, and it leaves a wall only for a target.
+    Paper,
+    /// Darts and pauses, corners, excursions, solid bodies and a daily rhythm.
+    #[default]
+    Wild,
+}
+
+impl Preset {
+    pub(crate) const ALL: [Self; 2] = [Self::Wild, Self::Paper];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Paper => "paper",
+            Self::Wild => "wild",
+        }
+    }
+}
+
+impl FromStr for Preset {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let unknown =
+            || Error::input(format!("there is no preset `{name}`; {}", suggest(name, Self::ALL.map(Self::name))));
+        Self::ALL.into_iter().find(|preset| preset.name().eq_ignore_ascii_case(name)).ok_or_else(unknown)
+    }
+}
+
+/// What kind of value a parameter takes, and within what range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Kind {
+    Number {
+        unit: &'static str,
+        min: f64,
+        max: f64,
+    },
+    /// Seconds, which may be typed as `10min`.
+    Duration {
+        min: f64,
+        max: f64,
+    },
+    /// The hour of the day, typed as `19:00`.
+    Hour,
+    Switch,
+}
+
+pub struct Param {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub label: &'static str,
+    pub kind: Kind,
+    pub meaning: &'static str,
+    pub source: &'static str,
+    /// A switch reads as 0 or 1.
+    pub get: fn(&Params) -> f64,
+    pub put: fn(&mut Params, f64),
+}
+
+trait Stored {
+    fn from_number(number: f64) -> Self;
+}
+
+impl Stored for f64 {
+    fn from_number(number: f64) -> Self {
+        number
+    }
+}
+
+impl Stored for bool {
+    fn from_number(number: f64) -> Self {
+        number != 0.0
+    }
+}
+
+macro_rules! declare {
+    ($($group:literal { $($name:ident: $type:ty = [$wild:expr, $paper:expr], $kind:expr, $label:literal, $meaning:literal, $source:expr;)* })*) => {
+        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        pub struct Params {
+            $($(#[doc = $meaning] pub $name: $type,)*)*
+        }
+
+        impl Params {
+            pub fn of(preset: Preset) -> Self {
+                match preset {
+                    Preset::Wild => Self { $($($name: $wild,)*)* },
+                    Preset::Paper => Self { $($($name: $paper,)*)* },
+                }
+            }
+        }
+
+        pub const ALL: &[Param] = &[$($(Param {
+            group: $group,
+            name: stringify!($name),
+            label: $label,
+            kind: $kind,
+            meaning: $meaning,
+            source: $source,
+            get: |params| f64::from(params.$name),
+            put: |params, number| params.$name = Stored::from_number(number),
+        },)*)*];
+    };
+}
+
+const fn number(unit: &'static str, min: f64, max: f64) -> Kind {
+    Kind::Number { unit, min, max }
+}
+
+const fn duration(min: f64, max: f64) -> Kind {
+    Kind::Duration { min, max }
+}
+
+const SHARE: Kind = number("", 0.0, 1.0);
+const ASSUMED: &str = "assumption";
+const PAPER: &str = "Sall et al. 2019 (value assumed)";
+const OPEN_FIELD: &str = "assumption, guided by open-field tracks";
+
+// name: type = [wild, paper], kind and range, label, meaning, source.
+declare! {
+    "Time" {
+        dt: f64 = [0.1, 0.1], duration(0.02, 3600.0), "Time step", "Simulated time per step.", PAPER;
+        start_time: f64 = [19.0, 19.0], Kind::Hour, "Start at", "The hour at which the run starts. Night is from 19:00 to 07:00.", ASSUMED;
+    }
+    "Body and senses" {
+        speed_m_s: f64 = [0.25, 0.25], number("m/s", 0.001, 5.0), "Speed", "Mean speed while moving.", OPEN_FIELD;
+        perception_m: f64 = [2.0, 2.0], number("m", 0.0, 100.0), "Perception", "How far a mouse perceives where no wall is in the way.", PAPER;
+        body_length_m: f64 = [0.08, 0.08], number("m", 0.02, 0.5), "Body length", "Nose to rump. Mice meet when this far apart.", ASSUMED;
+        solid_bodies: bool = [true, false], Kind::Switch, "Solid bodies", "Mice stop for each other and never overlap.", ASSUMED;
+    }
+    "Walls" {
+        wall_gap_m: f64 = [0.03, 0.03], number("m", 0.005, 0.5), "Gap to the wall", "From a wall's face to the middle of a mouse that follows it.", OPEN_FIELD;
+        round_corners: bool = [true, true], Kind::Switch, "Round corners", "Remember the wall's side and turn round outside corners. Off: Figure 4 as printed.", "reconstructed from Sall et al. 2019, Figure 6";
+        affinity_weight: f64 = [1.0, 0.0], number("", 0.0, 5.0), "Terrain preference", "How strongly a terrain's affinity biases wandering. 0: not at all.", PAPER;
+    }
+    "Darts and pauses" {
+        dart_s: f64 = [1.4, 1.4], duration(0.2, 600.0), "Dart", "Mean duration of a burst of movement.", OPEN_FIELD;
+        pause_s: f64 = [0.7, 0.0], duration(0.0, 600.0), "Pause", "Mean duration of a pause between darts. 0: constant speed.", OPEN_FIELD;
+        corner_stop_share: f64 = [0.4, 0.0], SHARE, "Corner stops", "Chance of lingering in an inside corner.", OPEN_FIELD;
+        corner_s: f64 = [1.8, 1.8], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
+        turn_back_share: f64 = [0.06, 0.0], SHARE, "Turning back", "Chance of going back along the wall after a pause.", ASSUMED;
+        excursions_per_min: f64 = [2.5, 0.0], number("/min", 0.0, 60.0), "Excursions", "Trips into the open per minute of following a wall.", OPEN_FIELD;
+        excursion_m: f64 = [0.4, 0.4], number("m", 0.02, 100.0), "Excursion length", "Mean distance gone on such a trip before making for a wall.", ASSUMED;
+    }
+    "Meeting and mating" {
+        sniff_s: f64 = [1.2, 0.0], duration(0.0, 60.0), "Sniffing", "Mean time for which two mice that meet sniff each other.", ASSUMED;
+        retreat_share: f64 = [0.4, 0.4], SHARE, "Retreating", "Chance of turning back from a mouse in the way, rather than passing it.", ASSUMED;
+        following_s: f64 = [6.0, 0.0], duration(0.0, 600.0), "Following", "How long the male follows the female before they mate.", ASSUMED;
+        mating_s: f64 = [6.0, 2.0], duration(0.0, 600.0), "Mating", "How long mating lasts.", ASSUMED;
+        male_recovery_s: f64 = [600.0, 600.0], duration(0.0, 604_800.0), "Male recovery", "How long a male has no wish to mate again.", ASSUMED;
+    }
+    "Food and sleep" {
+        meal_interval_s: f64 = [240.0, 240.0], duration(1.0, 86_400.0), "Between meals", "Mean time from a meal until a mouse goes for food that it sees.", ASSUMED;
+        meal_s: f64 = [8.0, 8.0], duration(0.0, 3600.0), "Meal", "How long a meal lasts.", ASSUMED;
+        awake_night_share: f64 = [0.7, 1.0], SHARE, "Awake at night", "Share of the night spent awake.", ASSUMED;
+        awake_day_share: f64 = [0.08, 1.0], SHARE, "Awake by day", "Share of the day spent awake.", ASSUMED;
+        sleep_cycle_s: f64 = [3600.0, 3600.0], duration(60.0, 86_400.0), "Sleep cycle", "Mean length of one spell awake plus one asleep.", ASSUMED;
+    }
+}
+
+impl Param {
+    pub fn named(name: &str) -> Result<&'static Self> {
+        ALL.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let way_out = suggest(name, ALL.iter().map(|param| param.name));
+            Error::input(format!("there is no parameter `{name}`; {way_out}"))
+        })
+    }
+
+    pub fn range(&self) -> std::ops::RangeInclusive<f64> {
+        match self.kind {
+            Kind::Number { min, max, .. } | Kind::Duration { min, max } => min..=max,
+            Kind::Hour => 0.0..=24.0,
+            Kind::Switch => 0.0..=1.0,
+        }
+    }
+
+    /// The value as a user would type it. `parse` reads it back exactly.
+    pub fn text(&self, value: f64) -> String {
+        match self.kind {
+            Kind::Duration { .. } => units::duration_text(value),
+            Kind::Hour if units::parse_hour(&units::hour_text(value)) == Some(value) => units::hour_text(value),
+            Kind::Switch => (value != 0.0).to_string(),
+            _ => value.to_string(),
+        }
+    }
+
+    pub fn range_text(&self) -> String {
+        match self.kind {
+            Kind::Number { unit, min, max } => format!("{min} to {max} {unit}").trim_end().into(),
+            Kind::Duration { min, max } => format!("{} to {}", self.text(min), self.text(max)),
+            Kind::Hour => "00:00 to 24:00".into(),
+            Kind::Switch => "true or false".into(),
+        }
+    }
+
+    pub fn parse(&self, text: &str) -> Result<f64> {
+        let value = match self.kind {
+            Kind::Number { unit, .. } => units::parse_number(text.trim().trim_end_matches(unit)),
+            Kind::Duration { .. } => units::parse_duration(text).ok(),
+            Kind::Hour => units::parse_hour(text),
+            Kind::Switch => match text.trim().to_lowercase().as_str() {
+                "true" | "on" | "yes" | "1" => Some(1.0),
+                "false" | "off" | "no" | "0" => Some(0.0),
+                _ => None,
+            },
+        };
+        let refusal = || Error::input(format!("`{}` cannot be `{text}`; use {}", self.name, self.range_text()));
+        value.filter(|value| self.range().contains(value)).ok_or_else(refusal)
+    }
+}
+
+impl Params {
+    pub fn set(&mut self, name: &str, text: &str) -> Result<()> {
+        let param = Param::named(name)?;
+        (param.put)(self, param.parse(text)?);
+        Ok(())
+    }
+
+    pub(super) fn check(&self) -> Result<()> {
+        ALL.iter().try_for_each(|param| param.parse(&param.text((param.get)(self))).map(drop))
+    }
+
+    pub(super) fn adopt(&mut self, preset: Preset) {
+        let presets = Preset::ALL.map(Self::of);
+        for param in ALL {
+            let value = (param.get)(&Self::of(preset));
+            if presets.iter().any(|other| (param.get)(other) != value) {
+                (param.put)(self, value);
+            }
+        }
+    }
+}

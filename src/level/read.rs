@@ -1,0 +1,248 @@
+//! Reads a level file, and says on which line any fault lies.
+
+use std::collections::HashMap;
+
+use ron::extensions::Extensions;
+use ron::value::RawValue;
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::{FORMAT, Level, Params, Thing, Underlay, Zone};
+use crate::error::{Error, Result, suggest};
+use crate::map::{Map, Passage, Terrain, TerrainId};
+
+/// Values stay as slices of the text until they are checked, so that each knows its line.
+#[derive(Deserialize)]
+#[serde(rename = "Level", deny_unknown_fields)]
+struct Document<'a> {
+    #[serde(borrow)]
+    format: Option<&'a RawValue>,
+    #[serde(default)]
+    name: String,
+    #[serde(default)]
+    about: String,
+    cell_m: &'a RawValue,
+    map: Vec<&'a RawValue>,
+    #[serde(default)]
+    terrains: Vec<&'a RawValue>,
+    #[serde(default)]
+    things: Vec<&'a RawValue>,
+    #[serde(default)]
+    zones: Vec<&'a RawValue>,
+    preset: Option<&'a RawValue>,
+    #[serde(default, deserialize_with = "pairs_in_order")]
+    params: Vec<(String, &'a RawValue)>,
+    seed: Option<u64>,
+    georeference: Option<&'a RawValue>,
+    underlay: Option<&'a RawValue>,
+}
+
+/// A new terrain, or the changes to a standard one.
+#[derive(Deserialize)]
+#[serde(rename = "Terrain", deny_unknown_fields)]
+struct TerrainEntry {
+    letter: char,
+    name: Option<String>,
+    passage: Option<Passage>,
+    affinity: Option<f64>,
+    #[serde(alias = "color")]
+    colour: Option<String>,
+}
+
+pub(super) fn read(text: &str) -> Result<Level> {
+    let source = Source(text.trim_start_matches('\u{feff}'));
+    source.check_format()?;
+    let document: Document = options().from_str(source.0).map_err(|error| source.fault(source.0, error))?;
+    if let Some(format) = document.format {
+        source.checked(format, check_format)?;
+    }
+    let mut terrains = Terrain::standard();
+    let mut listed = Vec::new();
+    for entry in &document.terrains {
+        source.checked(entry, |entry| add_terrain(&mut terrains, &mut listed, entry))?;
+    }
+    let mut level = Level::new(document.name.clone(), source.map(&document, terrains)?);
+    let mut mice = 0;
+    for thing in &document.things {
+        let thing = source.checked(thing, |thing: Thing| {
+            thing.check(&level.map)?;
+            mice += thing.mice();
+            super::check_mice(mice).map(|()| thing)
+        })?;
+        level.things.push(thing);
+    }
+    for zone in &document.zones {
+        let zone = source.checked(zone, |zone: Zone| zone.check(&level.zones).map(|()| zone))?;
+        level.zones.push(zone);
+    }
+    if let Some(preset) = document.preset {
+        level.preset = source.word(preset)?.parse().map_err(|error| source.blame(preset, error))?;
+        level.params = Params::of(level.preset);
+    }
+    for (index, (name, value)) in document.params.iter().enumerate() {
+        level.params.set(name, &source.word(value)?).map_err(|error| source.blame(value, error))?;
+        if document.params[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
+            return Err(source.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
+        }
+    }
+    level.seed = document.seed.unwrap_or(level.seed);
+    level.georeference =
+        document.georeference.map(|raw| source.checked(raw, super::Georeference::checked)).transpose()?;
+    level.underlay = document
+        .underlay
+        .map(|raw| source.checked(raw, |underlay: Underlay| underlay.check().map(|()| underlay)))
+        .transpose()?;
+    level.about = document.about;
+    Ok(level)
+}
+
+fn options() -> ron::Options {
+    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+fn check_format(format: u32) -> Result<()> {
+    match format {
+        0 => Err(Error::input(format!("there is no format 0; write `format: {FORMAT}`"))),
+        1..=FORMAT => Ok(()),
+        _ => Err(Error::input(format!(
+            "this level has format {format}, newer than the format {FORMAT} that this thigmo reads; update thigmo"
+        ))),
+    }
+}
+
+fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: TerrainEntry) -> Result<()> {
+    let letter = entry.letter;
+    if listed.contains(&letter) {
+        return Err(Error::input(format!("the letter `{letter}` is listed twice; keep one")));
+    }
+    listed.push(letter);
+    let index = terrains.iter().position(|terrain| terrain.letter == letter).unwrap_or_else(|| {
+        let plain = Terrain::added_to(terrains, "").unwrap_or_else(|| terrains[0].clone());
+        terrains.push(Terrain { letter, name: format!("terrain {letter}"), ..plain });
+        terrains.len() - 1
+    });
+    let terrain = &mut terrains[index];
+    terrain.name = entry.name.unwrap_or(terrain.name.clone());
+    terrain.passage = entry.passage.unwrap_or(terrain.passage);
+    terrain.affinity = entry.affinity.unwrap_or(terrain.affinity);
+    if let Some(colour) = entry.colour {
+        let refusal = || Error::input(format!("`{colour}` is not a colour; write it like \"#d8e4c2\""));
+        terrain.colour = Terrain::parse_colour(&colour).ok_or_else(refusal)?;
+    }
+    Terrain::check_list(terrains)
+}
+
+fn pairs_in_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
+    struct Pairs;
+    impl<'de> serde::de::Visitor<'de> for Pairs {
+        type Value = Vec<(String, &'de RawValue)>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("parameters, like {\"speed_m_s\": 0.3}")
+        }
+
+        fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+        }
+    }
+    deserializer.deserialize_map(Pairs)
+}
+
+struct Source<'a>(&'a str);
+
+impl Source<'_> {
+    /// `part` must be a slice of this text.
+    fn line_of(&self, part: &str) -> usize {
+        1 + self.0[..part.as_ptr().addr() - self.0.as_ptr().addr()].matches('\n').count()
+    }
+
+    fn blame(&self, raw: &RawValue, error: Error) -> Error {
+        error.at_line(self.line_of(raw.trim().get_ron()))
+    }
+
+    /// Words a fault that the RON parser found in `part`.
+    fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
+        use ron::Error::*;
+        let cause = match &error.code {
+            _ if self.0.trim().is_empty() => "the file is empty".into(),
+            NoSuchStructField { found, expected, .. } => {
+                format!("unknown field `{found}`; {}", suggest(found, expected.iter().copied()))
+            }
+            NoSuchEnumVariant { found, expected, .. } => {
+                format!("unknown word `{found}`; {}", suggest(found, expected.iter().copied()))
+            }
+            MissingStructField { field, .. } => format!("the field `{field}` is missing; add it"),
+            Eof => "the file ends too early; a closing bracket or quote is missing".into(),
+            ExpectedComma => "syntax error: a comma or a closing bracket is missing here or on the line before".into(),
+            ExpectedStringEnd => "syntax error: a closing quote is missing".into(),
+            other => format!("syntax error: {other}; check the brackets, quotes and commas here"),
+        };
+        let at = if error.code == ExpectedStringEnd { error.span.start } else { error.span.end };
+        Error::input(cause).at_line(self.line_of(part) + at.line - 1)
+    }
+
+    fn checked<T: DeserializeOwned, U>(&self, raw: &RawValue, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
+        let value = options().from_str(raw.get_ron()).map_err(|error| self.fault(raw.get_ron(), error))?;
+        check(value).map_err(|error| self.blame(raw, error))
+    }
+
+    /// A value as it would be typed after `--set`, whether it is in quotes or not.
+    fn word(&self, raw: &RawValue) -> Result<String> {
+        let text = raw.trim().get_ron();
+        if text.starts_with('"') { self.checked(raw, Ok) } else { Ok(text.into()) }
+    }
+
+    /// A newer format may not even parse, so its number is looked for first, where a level states it.
+    fn check_format(&self) -> Result<()> {
+        for (index, line) in self.0.lines().enumerate().filter(|(_, line)| line.contains("format")) {
+            let field = line.trim_start().trim_start_matches("Level").trim_start_matches(['(', ' ']);
+            let value = field.strip_prefix("format").and_then(|rest| rest.trim_start().strip_prefix(':'));
+            if let Some(format) = value.and_then(|value| value.split([',', ')', '/']).next()?.trim().parse().ok()) {
+                return check_format(format).map_err(|error| error.at_line(index + 1));
+            }
+        }
+        Ok(())
+    }
+
+    fn map(&self, document: &Document, terrains: Vec<Terrain>) -> Result<Map> {
+        let cell_m = self.checked(document.cell_m, |cell_m| Map::check_size(1, 1, cell_m).map(|()| cell_m))?;
+        let Some(first_row) = document.map.first() else {
+            let line = self.0.lines().position(|line| line.contains("map:")).unwrap_or(0) + 1;
+            return Err(Error::input("the map has no rows; add some, like \"#....#\"").at_line(line));
+        };
+        let rows: Vec<String> = document.map.iter().map(|row| self.checked(row, Ok)).collect::<Result<_>>()?;
+        let widths: Vec<usize> = rows.iter().map(|row| row.chars().count()).collect();
+        // The odd row out is the faulty one, even when it comes first.
+        let mut tally = HashMap::new();
+        widths.iter().for_each(|width| *tally.entry(*width).or_insert(0) += 1);
+        let width = widths.iter().rev().copied().max_by_key(|width| tally[width]).unwrap_or(0);
+        if let Some(odd) = widths.iter().position(|&other| other != width) {
+            let cause =
+                format!("row {} has {} cells, the others {width}; make them the same length", odd + 1, widths[odd]);
+            return Err(self.blame(document.map[odd], Error::input(cause)));
+        }
+        Map::check_size(width, rows.len(), cell_m).map_err(|error| self.blame(first_row, error))?;
+        let mut cells = Vec::with_capacity(width * rows.len());
+        for (index, row) in rows.iter().enumerate() {
+            for (column, letter) in row.chars().enumerate() {
+                let Some(id) = terrains.iter().position(|terrain| terrain.letter == letter) else {
+                    let known: Vec<_> =
+                        terrains.iter().map(|terrain| format!("{} {}", terrain.letter, terrain.name)).collect();
+                    let cause = format!(
+                        "unknown letter `{letter}` in row {}, column {}; add it under `terrains`, or use one of: {}",
+                        index + 1,
+                        column + 1,
+                        known.join(", ")
+                    );
+                    return Err(self.blame(document.map[index], Error::input(cause)));
+                };
+                cells.push(TerrainId(id as u8));
+            }
+        }
+        let map = Map::from_fn(width, rows.len(), cell_m, terrains, |cell| {
+            cells[(rows.len() - 1 - cell.y as usize) * width + cell.x as usize]
+        })?;
+        super::check_room_to_live(&map).map_err(|error| self.blame(first_row, error))?;
+        Ok(map)
+    }
+}

@@ -1,0 +1,26 @@
+//! Mice that keep to walls: an agent-based model, headless or in a window.
+//!
+//! The supported interface is small: open a [`Level`], start a [`Simulation`] of it, and step it.
+
+mod cli;
+mod error;
+mod files;
+mod level;
+mod map;
+mod results;
+mod sim;
+mod units;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::Error;
+pub use level::{Level, Preset, Sex};
+pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
+
+/// What this crate's own tests and benchmarks reach for. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::level::{Condition, Edit, Shape, Thing, Zone};
+    pub use crate::map::*;
+    pub use crate::sim::{Aim, Inspection, Openings, WallPosition, figure_4};
+}

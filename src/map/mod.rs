@@ -1,0 +1,49 @@
+//! The ground: a raster of terrains, and the geometry of its walls. Plain data, no ECS.
+//!
+//! Places are metres, x east and y north, from the bottom-left corner. Cell (0, 0) is the bottom-left one.
+
+mod boundary;
+mod clearance;
+mod contour;
+mod raster;
+pub mod shapes;
+mod sight;
+mod terrain;
+mod wall_bits;
+
+pub use boundary::{Compass, Corner, Face, Side};
+pub use contour::{Contours, Piece};
+pub use raster::{CELL_RANGE_M, Cell, CellBox, MAX_CELLS, Map, TILE_CELLS};
+pub use terrain::{Passage, Terrain, TerrainId};
+
+/// A place or a displacement, in metres.
+pub type Point = glam::DVec2;
+
+/// The unit vector `radians` anticlockwise from east. `libm` gives the same bits on every machine.
+pub fn direction(radians: f64) -> Point {
+    let (sin, cos) = libm::sincos(radians);
+    Point::new(cos, sin)
+}
+
+/// Degrees anticlockwise from east, from 0 up to 360.
+pub fn degrees(direction: Point) -> f64 {
+    libm::atan2(direction.y, direction.x).to_degrees().rem_euclid(360.0) % 360.0
+}
+
+/// Turns the unit vector `from` towards the unit vector `to`, by at most `max_radians`.
+pub fn turn_towards(from: Point, to: Point, max_radians: f64) -> Point {
+    if from == to || max_radians >= std::f64::consts::PI {
+        return to;
+    }
+    let turn = direction(max_radians);
+    if from.dot(to) >= turn.x {
+        return to;
+    }
+    Point::new(turn.x, turn.y.copysign(from.perp_dot(to))).rotate(from).normalize()
+}
+
+/// The point of the segment from `a` to `b` that is nearest to `point`.
+pub fn nearest_on_segment(point: Point, a: Point, b: Point) -> Point {
+    let length2 = a.distance_squared(b);
+    if length2 == 0.0 { a } else { a + (b - a) * ((point - a).dot(b - a) / length2).clamp(0.0, 1.0) }
+}

@@ -1,0 +1,60 @@
+//! Straight lines among walls: what can be seen, and what can be walked.
+
+use super::{Cell, Map, Point};
+
+/// No animal's centre comes closer than this to a wall, so a place rounded for a table is still outside it.
+pub(super) const SKIN_M: f64 = 0.0003;
+/// A line of sight that touches a wall cell, even at a corner, is cut. The excess covers rounding.
+const TOUCH_CELLS: f64 = 1e-9;
+
+impl Map {
+    /// Whether no wall lies between two places. It is the same both ways.
+    #[inline]
+    pub fn in_sight(&self, a: Point, b: Point) -> bool {
+        self.misses_walls(a, b, TOUCH_CELLS)
+    }
+
+    /// Whether an animal can go straight from one place to the other.
+    #[inline]
+    pub fn can_walk(&self, from: Point, to: Point) -> bool {
+        self.misses_walls(from, to, SKIN_M * self.cells_per_m)
+    }
+
+    /// Tests, row by row, the run of cells that the segment passes within `margin` cells of.
+    #[inline]
+    fn misses_walls(&self, a: Point, b: Point, margin: f64) -> bool {
+        let (low, high) = if (a.y, a.x) <= (b.y, b.x) { (a, b) } else { (b, a) };
+        let (low, high) = (low * self.cells_per_m, high * self.cells_per_m);
+        let (min, max) = (low.min(high) - margin, low.max(high) + margin);
+        if !(min.cmpge(Point::ZERO).all() && max.cmplt(self.size().as_dvec2()).all()) {
+            return false;
+        }
+        let (min, max) = (min.as_ivec2(), max.as_ivec2());
+        let crosses_a_wall = |row: i32| {
+            if high.y - low.y < 1e-12 {
+                return true;
+            }
+            let x_at = |y: f64| low.x + (high.x - low.x) * ((y - low.y) / (high.y - low.y)).clamp(0.0, 1.0);
+            let (enters, leaves) = (x_at(f64::from(row) - margin), x_at(f64::from(row + 1) + margin));
+            self.walls.any(row, (enters.min(leaves) - margin) as i32, (enters.max(leaves) + margin) as i32)
+        };
+        // Most rows have no wall anywhere near, which costs no arithmetic to learn.
+        !(min.y..max.y + 1).any(|row| self.walls.any(row, min.x, max.x) && crosses_a_wall(row))
+    }
+
+    /// How far a ray goes from `from` along the unit vector `towards` before it meets a wall, up to `limit_m`.
+    pub fn open_distance(&self, from: Point, towards: Point, limit_m: f64) -> f64 {
+        let mut cell = self.cell_at(from);
+        let step = Cell::new(if towards.x > 0.0 { 1 } else { -1 }, if towards.y > 0.0 { 1 } else { -1 });
+        let mut gone_m = 0.0;
+        while gone_m < limit_m && !self.is_wall(cell) {
+            let exit = (cell + step.max(Cell::ZERO)).as_dvec2() * self.cell_m();
+            let exit_m = [0, 1]
+                .map(|axis| if towards[axis] == 0.0 { f64::MAX } else { (exit[axis] - from[axis]) / towards[axis] });
+            let axis = usize::from(exit_m[1] < exit_m[0]);
+            gone_m = exit_m[axis];
+            cell[axis] += step[axis];
+        }
+        gone_m.clamp(0.0, limit_m)
+    }
+}

@@ -1,0 +1,93 @@
+//! Everyone's place at the start of the tick, sorted into squares so that neighbours are found without a search.
+
+use bevy_ecs::prelude::*;
+use glam::IVec2;
+
+use super::rodent::AgentId;
+use crate::level::Sex;
+use crate::map::Point;
+
+/// What can be perceived.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Presence {
+    /// `available`: awake, ready to mate and not already courting.
+    Mouse {
+        id: AgentId,
+        sex: Sex,
+        available: bool,
+    },
+    Food,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Member {
+    pub(super) at: Point,
+    pub(super) presence: Presence,
+}
+
+/// Rebuilt every tick. The order of members within a square is arbitrary, so nothing may depend on it.
+#[derive(Resource, Default)]
+pub(super) struct Crowd {
+    members: Vec<Member>,
+    unsorted: Vec<(u32, Member)>,
+    /// Where each square's members start, row by row.
+    starts: Vec<u32>,
+    squares: IVec2,
+    squares_per_m: f64,
+}
+
+impl Crowd {
+    /// `radius_m` is that of the usual search.
+    pub(super) fn rebuild(&mut self, size_m: Point, radius_m: f64, members: impl Iterator<Item = Member>) {
+        self.unsorted.clear();
+        members.for_each(|member| self.unsorted.push((0, member)));
+        // A few squares per member at most, so that a vast, empty map costs nothing.
+        let most_squares = (4 * self.unsorted.len()).max(1) as f64;
+        let side_m =
+            radius_m.max((size_m.element_product() / most_squares).sqrt()).max(size_m.max_element() / most_squares);
+        self.squares_per_m = 1.0 / side_m;
+        self.squares = (size_m * self.squares_per_m).as_ivec2() + 1;
+        self.starts.clear();
+        self.starts.resize(self.squares.element_product() as usize + 2, 0);
+        for index in 0..self.unsorted.len() {
+            let square = self.square(self.unsorted[index].1.at);
+            let square = square.y * self.squares.x + square.x;
+            self.unsorted[index].0 = square as u32;
+            self.starts[square as usize + 2] += 1;
+        }
+        for square in 2..self.starts.len() {
+            self.starts[square] += self.starts[square - 1];
+        }
+        self.members.resize(self.unsorted.len(), Member { at: Point::ZERO, presence: Presence::Food });
+        // Filling each square moves its start to its end, which is the next square's start.
+        for &(square, member) in &self.unsorted {
+            let slot = &mut self.starts[square as usize + 1];
+            self.members[*slot as usize] = member;
+            *slot += 1;
+        }
+    }
+
+    #[inline]
+    fn square(&self, at: Point) -> IVec2 {
+        (at * self.squares_per_m).as_ivec2().clamp(IVec2::ZERO, self.squares - 1)
+    }
+
+    #[inline]
+    pub(super) fn member(&self, slot: u32) -> &Member {
+        &self.members[slot as usize]
+    }
+
+    /// Calls `visit` for each member within `radius_m` of `at`.
+    #[inline]
+    pub(super) fn each_within(&self, at: Point, radius_m: f64, mut visit: impl FnMut(u32, &Member)) {
+        let (low, high) = (self.square(at - radius_m), self.square(at + radius_m));
+        for row in (low.y..high.y + 1).map(|y| (y * self.squares.x) as usize) {
+            for slot in self.starts[row + low.x as usize]..self.starts[row + high.x as usize + 1] {
+                let member = self.member(slot);
+                if member.at.distance_squared(at) <= radius_m * radius_m {
+                    visit(slot, member);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! Random numbers. Each animal has its own generator, so no result depends on the order in which animals are updated.
+
+use bevy_ecs::prelude::*;
+use rand_pcg::Pcg32;
+use rand_pcg::rand_core::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
+
+use crate::map::{Point, Side, direction};
+
+/// The distributions are written out over `libm`, so that they give the same bits on every machine and in every release.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Dice(Pcg32);
+
+impl Dice {
+    pub(super) fn new(seed: u64, id: u32) -> Self {
+        let run = Pcg32::seed_from_u64(seed).next_u64();
+        Self(Pcg32::seed_from_u64(run ^ u64::from(id)))
+    }
+
+    /// Uniform, strictly between 0 and 1.
+    pub(super) fn unit(&mut self) -> f64 {
+        (f64::from(self.0.next_u32()) + 0.5) / 4_294_967_296.0
+    }
+
+    pub(super) fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * self.unit()
+    }
+
+    pub(super) fn chance(&mut self, probability: f64) -> bool {
+        probability > 0.0 && self.unit() < probability
+    }
+
+    pub(super) fn side(&mut self) -> Side {
+        if self.chance(0.5) { Side::Left } else { Side::Right }
+    }
+
+    pub(super) fn direction(&mut self) -> Point {
+        direction(self.between(0.0, std::f64::consts::TAU))
+    }
+
+    pub(super) fn normal(&mut self) -> f64 {
+        (-2.0 * libm::log(self.unit())).sqrt() * self.direction().x
+    }
+
+    /// Log-normal with this mean: mostly short, now and then long. `spread` is the SD of the logarithm.
+    pub(super) fn skewed(&mut self, mean: f64, spread: f64) -> f64 {
+        mean * libm::exp(spread * (self.normal() - spread / 2.0))
+    }
+}

@@ -1,0 +1,53 @@
+//! Short trips into the open: out at a slant, a wavering arc, and back to whichever wall is nearest.
+
+use super::motion::{Motion, Walker};
+use super::wall_following;
+use crate::map::{Point, Side, direction, turn_towards};
+
+const LENGTH_SPREAD: f64 = 0.9;
+/// The SD of the turn at each body length, in radians.
+const WAVER: f64 = 0.22;
+/// The sharpest turn towards a wall at each body length, in radians.
+const HOMING_TURN: f64 = 0.6;
+
+pub(super) fn set_out(walker: &mut Walker) -> Motion {
+    let length_m = walker.dice.skewed(walker.habitat.params().excursion_m, LENGTH_SPREAD);
+    let away = if walker.heading.side == Side::Left { -1.0 } else { 1.0 };
+    let way = direction(away * walker.dice.between(0.4, 1.3)).rotate(walker.path.course());
+    stride(walker, way, length_m).unwrap_or(Motion::AlongWall)
+}
+
+/// Chooses the next stride, on reaching the end of the last.
+pub(super) fn go_on(walker: &mut Walker, left_m: f64) -> Motion {
+    let (map, params) = (walker.habitat.map(), walker.habitat.params());
+    let (here, course) = (walker.path.end(), walker.path.course());
+    let way = if left_m > 0.0 {
+        Some(waver(walker, course))
+    } else {
+        let wall = map.nearest_wall(here, f64::INFINITY).map(|(_, wall)| wall - here);
+        let distant = wall.filter(|wall| wall.length() > params.wall_gap_m + params.body_length_m);
+        distant.map(|wall| turn_towards(course, wall.normalize(), HOMING_TURN))
+    };
+    way.and_then(|way| stride(walker, way, left_m)).unwrap_or_else(|| wall_following::rejoin_wall(walker))
+}
+
+/// A small random turn, which goes more often to the side with the better ground.
+fn waver(walker: &mut Walker, course: Point) -> Point {
+    let (map, params, here) = (walker.habitat.map(), walker.habitat.params(), walker.path.end());
+    let [left, right] = [0.6, -0.6].map(|radians| {
+        let ahead = here + direction(radians).rotate(course) * (3.0 * params.body_length_m).max(map.cell_m() / 2.0);
+        let ground = map.terrain(map.cell_at(if map.in_sight(here, ahead) { ahead } else { here }));
+        libm::pow(ground.affinity + 0.01, params.affinity_weight)
+    });
+    let pull = 2.0 * (left - right) / (left + right);
+    direction(WAVER * (walker.dice.normal() + pull)).rotate(course).normalize()
+}
+
+/// One body length along `way`, if that keeps the gap to the wall ahead.
+fn stride(walker: &Walker, way: Point, left_m: f64) -> Option<Motion> {
+    let (params, here) = (walker.habitat.params(), walker.path.end());
+    let next = here + way * params.body_length_m;
+    let roomy = walker.habitat.map().can_walk(here, next + way * params.wall_gap_m);
+    let clear = roomy && walker.habitat.map().nearest_wall(next, params.wall_gap_m * 0.9).is_none();
+    clear.then_some(Motion::Excursion { next, left_m: left_m - params.body_length_m })
+}

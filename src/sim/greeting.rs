@@ -1,0 +1,146 @@
+//! Mice that meet stop and sniff. Then each goes on, steps round the other, or turns back.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::dice::Dice;
+use super::event::{Event, EventKind, Log};
+use super::mating::Courtship;
+use super::meeting::Meetings;
+use super::motion::{Halt, Motion};
+use super::path::Path;
+use super::population::Roster;
+use super::rodent::AgentId;
+use super::schedule::Encounter;
+use super::{Clock, Habitat};
+use crate::map::Point;
+
+/// A mouse that has just sniffed another does not stop to sniff again for this long.
+const SATISFIED_S: f64 = 8.0;
+
+pub(super) fn plugin(schedule: &mut Schedule) {
+    schedule.add_systems((stop_to_sniff, move_on).chain().in_set(Encounter::Greeting));
+}
+
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Manners {
+    curious_from_s: f64,
+    /// The animal that last stopped it.
+    met: Option<AgentId>,
+}
+
+/// Halts the animal on `own` path, turned to the other.
+pub(super) fn sniff(own: &Path, other: &Path, until_s: f64) -> Motion {
+    let facing = (other.end() - own.end()).normalize_or(own.course());
+    Motion::Halted { why: Halt::Sniffing { until_s, course: own.course() }, facing }
+}
+
+type Greeter<'a> = (&'a Path, &'a Courtship, &'a mut Motion, &'a mut Manners, &'a mut Dice);
+
+fn stop_to_sniff(
+    habitat: Res<Habitat>,
+    meetings: Res<Meetings>,
+    roster: Res<Roster>,
+    log: Res<Log>,
+    mut animals: Query<Greeter>,
+) {
+    let sniff_s = habitat.params().sniff_s;
+    for meeting in &meetings.list {
+        let [Some(a), Some(b)] = meeting.pair.map(|id| roster.entity(id)) else { continue };
+        let Ok(pair) = animals.get_many_mut([a, b]) else { continue };
+        let (t_s, paths) = (meeting.t_s, [pair[0].0, pair[1].0]);
+        let mut sniffer = None;
+        for (party, (path, courtship, mut motion, mut manners, mut dice)) in pair.into_iter().enumerate() {
+            if !meeting.stopped[party] || motion.halt().is_some() {
+                continue;
+            }
+            if sniff_s > 0.0 && *courtship == Courtship::Single && t_s >= manners.curious_from_s {
+                let until_s = t_s + dice.skewed(sniff_s, 0.4);
+                *motion = sniff(path, paths[1 - party], until_s);
+                manners.curious_from_s = until_s + SATISFIED_S;
+                sniffer.get_or_insert(party);
+            } else {
+                // A mere bump: it only needs to find a way round, and not both at the same instant.
+                let why = Halt::Sniffing { until_s: t_s + dice.between(0.0, 0.3), course: path.course() };
+                *motion = Motion::Halted { why, facing: path.course() };
+            }
+            manners.met = Some(meeting.pair[1 - party]);
+        }
+        if let Some(party) = sniffer {
+            log.record(Event {
+                t_s,
+                kind: EventKind::Sniffing,
+                id: meeting.pair[party],
+                other: Some(meeting.pair[1 - party]),
+                at: paths[party].end(),
+            });
+        }
+    }
+}
+
+type Leaver<'a> = (&'a Path, &'a Courtship, &'a Manners, &'a mut Motion, &'a mut Dice);
+
+fn move_on(
+    habitat: Res<Habitat>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut animals: Query<Leaver>,
+    paths: Query<&Path>,
+) {
+    let now_s = clock.end_s();
+    animals.iter_mut().for_each(|(path, courtship, manners, mut motion, mut dice)| {
+        let Some(Halt::Sniffing { until_s, course }) = motion.halt() else { return };
+        if now_s >= until_s {
+            let in_place = |id: Option<AgentId>| Some(paths.get(roster.entity(id?)?).ok()?.end());
+            let near = |other: &Point| other.distance(path.end()) < 1.5 * habitat.params().body_length_m;
+            let (partner, met) = (in_place(courtship.partner()).filter(near), in_place(manners.met).filter(near));
+            *motion = match (courtship, met.or(partner)) {
+                (Courtship::Following { .. }, _) if met.is_none() || manners.met == courtship.partner() => {
+                    Motion::ADRIFT
+                }
+                (_, Some(other)) => get_clear(&habitat, path.end(), course, other, &mut dice),
+                (_, None) => dodge_to(&habitat, path.end(), course).unwrap_or(Motion::ADRIFT),
+            };
+        }
+    });
+}
+
+fn get_clear(habitat: &Habitat, here: Point, course: Point, other: Point, dice: &mut Dice) -> Motion {
+    let towards = (other - here).normalize_or(course);
+    let onward = if course.dot(towards) <= 0.0 {
+        dodge_to(habitat, here, course)
+    } else if dice.chance(habitat.params().retreat_share) {
+        None
+    } else {
+        pass(habitat, here, other, dice)
+    };
+    let back = || {
+        [-course, -towards, towards.perp(), -towards.perp()]
+            .into_iter()
+            .filter(|way| way.dot(towards) < 1e-9)
+            .find_map(|way| dodge_to(habitat, here, way))
+    };
+    onward.or_else(back).unwrap_or(Motion::ADRIFT)
+}
+
+/// A short step that sets the course, so that the animal takes to the wall in that direction.
+fn dodge_to(habitat: &Habitat, here: Point, way: Point) -> Option<Motion> {
+    let next = here + way * habitat.params().body_length_m / 4.0;
+    habitat
+        .map()
+        .can_walk(here, next + way * habitat.params().body_length_m / 8.0)
+        .then_some(Motion::Dodging { next, then: None })
+}
+
+/// Steps out to whichever side has room, and goes past.
+fn pass(habitat: &Habitat, here: Point, other: Point, dice: &mut Dice) -> Option<Motion> {
+    let (map, body_m) = (habitat.map(), habitat.params().body_length_m);
+    let (towards, apart_m) = ((other - here).normalize_or(Point::X), here.distance(other));
+    let first = if dice.chance(0.5) { towards.perp() } else { -towards.perp() };
+    [first, -first].into_iter().find_map(|aside| {
+        let next = here + aside * 0.65 * body_m + towards * (apart_m - 0.55 * body_m).max(0.0);
+        let then = other + (aside * 0.6 + towards * 0.7) * body_m;
+        let roomy = map.can_walk(here, next + aside * 0.15 * body_m) && map.can_walk(next, then);
+        roomy.then_some(Motion::Dodging { next, then: Some(then) })
+    })
+}

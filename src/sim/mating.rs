@@ -1,0 +1,233 @@
+//! A mature male and a receptive female that meet court, mate, and go their own ways. She is then pregnant.
+
+use bevy_ecs::prelude::*;
+use bevy_ecs::query::QueryData;
+use serde::{Deserialize, Serialize};
+
+use super::crowd::Presence;
+use super::dice::Dice;
+use super::event::{Event, EventKind, Log};
+use super::meeting::Meetings;
+use super::motion::{Halt, Motion};
+use super::path::Path;
+use super::perception::is_available;
+use super::population::Roster;
+use super::rodent::{AgentId, Breeding, Rodent};
+use super::schedule::{Encounter, Phase};
+use super::targeting::Target;
+use super::{Clock, Habitat, greeting};
+use crate::level::Sex;
+
+// Distances, in body lengths.
+const FOLLOWING_GAP: f64 = 1.15;
+const MOUNTING_GAP: f64 = 0.6;
+const FURTHEST_LEAD: f64 = 4.0;
+/// A male that cannot reach the waiting female gives up after this long.
+const PATIENCE_S: f64 = 15.0;
+
+pub(super) fn plugin(schedule: &mut Schedule) {
+    schedule.add_systems(recover.in_set(Phase::Physiology));
+    schedule.add_systems((pair_up, court).chain().in_set(Encounter::Mating));
+}
+
+/// Both partners are always at the same stage.
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Courtship {
+    Single,
+    /// She goes on along the walls until `until_s`, and then waits for him.
+    Leading {
+        male: AgentId,
+        until_s: f64,
+    },
+    Following {
+        female: AgentId,
+        until_s: f64,
+    },
+    Mating {
+        partner: AgentId,
+        until_s: f64,
+    },
+}
+
+impl Courtship {
+    pub(super) fn partner(&self) -> Option<AgentId> {
+        match *self {
+            Self::Single => None,
+            Self::Leading { male: partner, .. }
+            | Self::Following { female: partner, .. }
+            | Self::Mating { partner, .. } => Some(partner),
+        }
+    }
+
+    /// A following male keeps up, without pauses of his own.
+    pub(super) fn is_pursuing(&self) -> bool {
+        matches!(self, Self::Following { .. })
+    }
+}
+
+/// Whether a ready animal of this sex would mate with what it perceives.
+pub(super) fn suits(own_sex: Sex, presence: Presence) -> bool {
+    matches!(presence, Presence::Mouse { sex, available: true, .. } if sex != own_sex)
+}
+
+fn recover(clock: Res<Clock>, mut animals: Query<&mut Rodent>) {
+    let now_s = clock.start_s();
+    animals.iter_mut().for_each(|mut rodent| {
+        if matches!(rodent.breeding, Breeding::Recovering { until_s } if now_s >= until_s) {
+            rodent.breeding = Breeding::Ready;
+        }
+    });
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Partner {
+    id: &'static AgentId,
+    path: &'static Path,
+    rodent: &'static mut Rodent,
+    courtship: &'static mut Courtship,
+    motion: &'static mut Motion,
+    target: &'static mut Target,
+    dice: &'static mut Dice,
+}
+
+/// The male, then the female.
+type Couple<'w, 's> = [PartnerItem<'w, 's>; 2];
+
+fn couple<'w, 's>(
+    animals: &'w mut Query<'_, 's, Partner>,
+    roster: &Roster,
+    [a, b]: [AgentId; 2],
+) -> Option<Couple<'w, 's>> {
+    let [a, b] = animals.get_many_mut([roster.entity(a)?, roster.entity(b)?]).ok()?;
+    match (a.rodent.sex, b.rodent.sex) {
+        (Sex::Male, Sex::Female) => Some([a, b]),
+        (Sex::Female, Sex::Male) => Some([b, a]),
+        _ => None,
+    }
+}
+
+fn pair_up(
+    habitat: Res<Habitat>,
+    meetings: Res<Meetings>,
+    roster: Res<Roster>,
+    log: Res<Log>,
+    mut animals: Query<Partner>,
+) {
+    let params = habitat.params();
+    for meeting in &meetings.list {
+        let available =
+            |couple: &Couple| couple.iter().all(|one| is_available(&one.rodent, &one.courtship, &one.motion));
+        let Some([mut male, mut female]) = couple(&mut animals, &roster, meeting.pair).filter(available) else {
+            continue;
+        };
+        if params.following_s == 0.0 {
+            mate(&habitat, &log, [male, female], meeting.t_s);
+            continue;
+        }
+        let sniffed_s = meeting.t_s + params.sniff_s;
+        let until_s = sniffed_s + female.dice.between(0.7, 1.3) * params.following_s;
+        *male.courtship = Courtship::Following { female: *female.id, until_s };
+        *female.courtship = Courtship::Leading { male: *male.id, until_s };
+        *male.motion = greeting::sniff(male.path, female.path, sniffed_s);
+        *female.motion = greeting::sniff(female.path, male.path, sniffed_s);
+        *female.target = Target::None;
+        log.record(Event {
+            t_s: meeting.t_s,
+            kind: EventKind::Courtship,
+            id: *male.id,
+            other: Some(*female.id),
+            at: male.path.end(),
+        });
+    }
+}
+
+fn mate(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, t_s: f64) {
+    let until_s = t_s + habitat.params().mating_s;
+    let facing = (female.path.end() - male.path.end()).normalize_or(male.path.course());
+    log.record(Event { t_s, kind: EventKind::Mating, id: *male.id, other: Some(*female.id), at: male.path.end() });
+    female.rodent.breeding = Breeding::Pregnant { sire: Some(*male.id) };
+    male.rodent.breeding = Breeding::Recovering { until_s: until_s + habitat.params().male_recovery_s };
+    let ids = [*female.id, *male.id];
+    for (mut one, partner) in [male, female].into_iter().zip(ids) {
+        *one.courtship = Courtship::Mating { partner, until_s };
+        *one.motion = Motion::Halted { why: Halt::Mating, facing };
+        *one.target = Target::None;
+    }
+}
+
+/// Pairs share no animal, so their order does not matter.
+fn court(
+    habitat: Res<Habitat>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    log: Res<Log>,
+    mut animals: Query<Partner>,
+    mut pairs: Local<Vec<[AgentId; 2]>>,
+) {
+    let now_s = clock.end_s();
+    pairs.clear();
+    animals.iter().for_each(|one| pairs.extend(one.courtship.partner().map(|partner| [*one.id, partner])));
+    for &pair in pairs.iter() {
+        let mutual = |[male, female]: &Couple| {
+            male.courtship.partner() == Some(*female.id) && female.courtship.partner() == Some(*male.id)
+        };
+        match couple(&mut animals, &roster, pair).filter(mutual) {
+            Some(couple) if *couple[0].id != pair[0] => {}
+            Some(couple) => match *couple[0].courtship {
+                Courtship::Following { until_s, .. } if now_s < until_s + PATIENCE_S => {
+                    follow(&habitat, &log, couple, now_s, now_s >= until_s)
+                }
+                Courtship::Mating { until_s, .. } if now_s < until_s => {}
+                _ => part(couple),
+            },
+            // They have just parted, or an edit has removed or changed the partner.
+            None => {
+                let left = roster.entity(pair[0]).and_then(|entity| animals.get_mut(entity).ok());
+                if let Some(mut one) = left.filter(|one| *one.courtship != Courtship::Single) {
+                    (*one.courtship, *one.motion) = (Courtship::Single, Motion::ADRIFT);
+                }
+            }
+        }
+    }
+}
+
+fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f64, accepted: bool) {
+    let (body_m, his, hers) = (habitat.params().body_length_m, male.path.end(), female.path.end());
+    let (in_sight, lead) = (habitat.map().in_sight(his, hers), his.distance(hers) / body_m);
+    if accepted && in_sight && lead <= MOUNTING_GAP * 1.2 {
+        return mate(habitat, log, [male, female], now_s);
+    }
+    let waits = accepted || !in_sight || lead > FURTHEST_LEAD;
+    match female.motion.halt() {
+        None if waits => *female.motion = Motion::Halted { why: Halt::Waiting, facing: female.path.course() },
+        Some(Halt::Waiting) if !waits => *female.motion = Motion::ADRIFT,
+        _ => {}
+    }
+    if in_sight {
+        *male.target = Target::Mate { id: *female.id, at: hers };
+    }
+    // Out of sight, he goes right up to where he last saw her.
+    let gap = if !in_sight {
+        0.0
+    } else if accepted {
+        MOUNTING_GAP
+    } else {
+        FOLLOWING_GAP
+    };
+    if let Some(to) =
+        male.target.at().filter(|_| !matches!(*male.motion, Motion::Halted { .. } | Motion::Dodging { .. }))
+    {
+        *male.motion = Motion::Approach { to, short_m: gap * body_m };
+    }
+}
+
+/// With the wall on opposite sides, two animals at the same wall go opposite ways: each away from the other.
+fn part([male, female]: Couple) {
+    let mut couple = [male, female];
+    let side = couple[0].dice.side();
+    for (one, side) in couple.iter_mut().zip([side, side.other()]) {
+        (*one.courtship, *one.target, *one.motion) =
+            (Courtship::Single, Target::None, Motion::Adrift { side: Some(side) });
+    }
+}

@@ -1,0 +1,178 @@
+//! The model. Each file is one concern; `schedule` puts them in order. Nothing here knows of a window.
+
+mod approach;
+mod clock;
+mod crowd;
+mod desire;
+mod dice;
+mod editing;
+mod event;
+mod excursion;
+mod figure4;
+mod foraging;
+mod gait;
+mod greeting;
+mod mating;
+mod meeting;
+mod motion;
+mod movement;
+mod observe;
+mod occlusion;
+mod path;
+mod perception;
+mod population;
+mod rhythm;
+mod rodent;
+mod schedule;
+mod snapshot;
+mod targeting;
+mod wall_following;
+
+use bevy_ecs::batching::BatchingStrategy;
+use bevy_ecs::prelude::*;
+use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
+
+pub use desire::Desire;
+pub use event::{Event, EventKind};
+pub use figure4::{Aim, Openings, WallPosition, figure_4};
+pub use observe::{Animal, Inspection, Noticed};
+pub use rodent::AgentId;
+pub use snapshot::Snapshot;
+
+use crate::level::{Level, Params};
+use crate::map::{Contours, Map};
+use clock::Clock;
+
+/// One run of a level. Any number can coexist.
+///
+/// The same level, seed and parameters give the same run, whatever the number of threads.
+pub struct Simulation {
+    world: World,
+    schedule: Schedule,
+}
+
+impl Simulation {
+    /// The level at its start.
+    pub fn new(level: &Level) -> Self {
+        let mut simulation = Self::empty(level.clone());
+        population::populate(&mut simulation.world);
+        simulation
+    }
+
+    fn empty(level: Level) -> Self {
+        use_threads(None);
+        let mut world = World::new();
+        world.insert_resource(foraging::Larder::of(&level));
+        world.insert_resource(Habitat::new(level));
+        world.init_resource::<Clock>();
+        world.init_resource::<population::Roster>();
+        world.init_resource::<crowd::Crowd>();
+        world.init_resource::<meeting::Meetings>();
+        world.init_resource::<event::Log>();
+        Self { world, schedule: schedule::process() }
+    }
+
+    /// Advances by the time step `dt`.
+    pub fn step(&mut self) {
+        let steps = self.steps();
+        while self.steps() == steps {
+            self.tick();
+        }
+    }
+
+    /// Advances by the time step or, if that is longer than a second, by the next part of it.
+    #[doc(hidden)]
+    pub fn tick(&mut self) {
+        self.tick_until(u64::MAX);
+    }
+
+    /// A tick that stops short at `limit_us`, to end a run on time.
+    pub(crate) fn tick_until(&mut self, limit_us: u64) {
+        let (dt, animals) = (self.level().params.dt, self.population());
+        self.world.resource_mut::<Clock>().advance(dt, limit_us, animals);
+        self.schedule.run(&mut self.world);
+        // Nothing reads Bevy's change ticks, but they must not be left to wrap in a long run.
+        self.world.check_change_ticks();
+    }
+
+    /// Simulated seconds since the start.
+    pub fn time_s(&self) -> f64 {
+        self.clock().end_s()
+    }
+
+    pub(crate) fn time_us(&self) -> u64 {
+        self.clock().end_us
+    }
+
+    /// Steps completed.
+    pub fn steps(&self) -> u64 {
+        self.clock().steps
+    }
+
+    /// The sum, over steps, of the animals alive in each.
+    pub(crate) fn agent_steps(&self) -> u64 {
+        self.clock().agent_steps
+    }
+
+    /// The level with every edit made so far.
+    pub fn level(&self) -> &Level {
+        &self.world.resource::<Habitat>().level
+    }
+
+    /// The number of living animals.
+    pub fn population(&self) -> usize {
+        self.world.resource::<population::Roster>().living()
+    }
+
+    /// What has happened since the last call, oldest first.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        self.world.resource_mut::<event::Log>().take()
+    }
+
+    fn clock(&self) -> &Clock {
+        self.world.resource()
+    }
+}
+
+/// Sets the number of threads for every run in this process. Only the first call counts; `None` is one per core.
+pub(crate) fn use_threads(threads: Option<usize>) {
+    ComputeTaskPool::get_or_init(|| {
+        let pool = TaskPoolBuilder::new();
+        threads.into_iter().fold(pool, TaskPoolBuilder::num_threads).build()
+    });
+}
+
+/// The level as the animals live in it.
+#[derive(Resource)]
+struct Habitat {
+    level: Level,
+    contours: Contours,
+}
+
+impl Habitat {
+    fn new(level: Level) -> Self {
+        Self { contours: Contours::new(&level.map, level.params.wall_gap_m), level }
+    }
+
+    fn map(&self) -> &Map {
+        &self.level.map
+    }
+
+    fn params(&self) -> &Params {
+        &self.level.params
+    }
+}
+
+/// Does `work` for every animal: on all threads if there are enough animals to repay waking them.
+/// The work for one animal must read nothing that the work for another writes.
+fn for_each_animal<D: bevy_ecs::query::IterQueryData>(
+    animals: &mut Query<D>,
+    work: impl Fn(D::Item<'_, '_>) + Send + Sync + Clone,
+) {
+    const BATCH: usize = 512;
+    if animals.iter().size_hint().0 <= BATCH {
+        animals.iter_mut().for_each(work);
+    } else {
+        animals.par_iter_mut().batching_strategy(BatchingStrategy::fixed(BATCH)).for_each(work);
+    }
+}

@@ -1,0 +1,82 @@
+//! What an animal is doing with its legs.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::Habitat;
+use super::dice::Dice;
+use super::gait::Gait;
+use super::path::Path;
+use super::wall_following::WallHeading;
+use crate::map::{Point, Side};
+
+#[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Motion {
+    /// About to choose the nearest wall, and to keep it on `side` if that is settled.
+    Adrift { side: Option<Side> },
+    /// Going to the place before the nearest wall.
+    ToWall { landing: Point },
+    /// Following the wall that `WallHeading` names.
+    AlongWall,
+    /// Going straight over open ground, with no wall to follow.
+    Crossing { to: Point },
+    /// A curving trip into the open. Once `left_m` is used up, it bends back to a wall.
+    Excursion { next: Point, left_m: f64 },
+    /// Going straight to a target, to stop `short_m` before it.
+    Approach { to: Point, short_m: f64 },
+    /// Stepping round another animal, or away from it.
+    Dodging { next: Point, then: Option<Point> },
+    /// Standing still and turning to `facing`, until the concern that halted it lets it go.
+    Halted { why: Halt, facing: Point },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Halt {
+    /// `course` is the way that it was going.
+    Sniffing {
+        until_s: f64,
+        course: Point,
+    },
+    /// A courted female waits for the male.
+    Waiting,
+    Mating,
+    Feeding {
+        until_s: f64,
+    },
+    Asleep,
+}
+
+impl Motion {
+    pub(super) const ADRIFT: Self = Self::Adrift { side: None };
+
+    pub(super) fn halt(&self) -> Option<Halt> {
+        if let Self::Halted { why, .. } = self { Some(*why) } else { None }
+    }
+
+    /// Its word in `tracks.csv`.
+    pub(super) fn name(&self, pausing: bool) -> &'static str {
+        match self {
+            Self::Halted { why: Halt::Sniffing { .. }, .. } => "sniffing",
+            Self::Halted { why: Halt::Waiting, .. } => "waiting",
+            Self::Halted { why: Halt::Mating, .. } => "mating",
+            Self::Halted { why: Halt::Feeding { .. }, .. } => "feeding",
+            Self::Halted { why: Halt::Asleep, .. } => "asleep",
+            _ if pausing => "pause",
+            Self::Adrift { .. } | Self::ToWall { .. } => "to_wall",
+            Self::AlongWall => "along_wall",
+            Self::Crossing { .. } => "crossing",
+            Self::Excursion { .. } => "excursion",
+            Self::Approach { .. } => "approach",
+            Self::Dodging { .. } => "dodging",
+        }
+    }
+}
+
+/// One animal on the move: all that the rules of movement read and write.
+pub(super) struct Walker<'a> {
+    pub(super) habitat: &'a Habitat,
+    pub(super) path: &'a mut Path,
+    pub(super) heading: &'a mut WallHeading,
+    pub(super) gait: &'a mut Gait,
+    pub(super) dice: &'a mut Dice,
+}

@@ -1,0 +1,139 @@
+//! Where an animal is at each instant of a tick. Every movement goes through `Path::walk`, which never enters a wall.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+use smallvec::{SmallVec, smallvec};
+
+use crate::map::{Map, Point, turn_towards};
+
+/// The body swings round to the way of travel at this rate.
+const TURN_RADIANS_S: f64 = 14.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Knot {
+    pub(super) t_s: f64,
+    pub(super) at: Point,
+    /// The way of travel up to this knot or, standing still, the way that the animal turns to face.
+    course: Point,
+}
+
+/// Straight legs at even speed. It has at least one knot, and the last is where the animal is now.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Path {
+    knots: SmallVec<[Knot; 4]>,
+    /// The body's direction at the first knot.
+    facing: Point,
+}
+
+/// A speed, and the time until which it is kept.
+#[derive(Clone, Copy)]
+pub(super) struct Pace {
+    pub(super) speed_m_s: f64,
+    pub(super) until_s: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Leg {
+    Arrived,
+    OutOfTime,
+    /// A wall is in the way, and the animal has not moved.
+    Blocked,
+}
+
+impl Path {
+    pub(super) fn standing(at: Point, facing: Point, t_s: f64) -> Self {
+        Self { knots: smallvec![Knot { t_s, at, course: facing }], facing }
+    }
+
+    pub(super) fn knots(&self) -> &[Knot] {
+        &self.knots
+    }
+
+    fn last(&self) -> &Knot {
+        &self.knots[self.knots.len() - 1]
+    }
+
+    pub(super) fn end(&self) -> Point {
+        self.last().at
+    }
+
+    pub(super) fn end_s(&self) -> f64 {
+        self.last().t_s
+    }
+
+    pub(super) fn course(&self) -> Point {
+        self.last().course
+    }
+
+    /// Forgets the last tick.
+    pub(super) fn restart(&mut self, t_s: f64) {
+        self.facing = self.facing_at(self.end_s());
+        self.knots[0] = Knot { t_s, ..*self.last() };
+        self.knots.truncate(1);
+    }
+
+    pub(super) fn stay(&mut self, until_s: f64) {
+        self.stay_facing(self.course(), until_s);
+    }
+
+    pub(super) fn stay_facing(&mut self, course: Point, until_s: f64) {
+        self.knots.push(Knot { t_s: until_s, at: self.end(), course });
+    }
+
+    /// Goes straight towards `to`, until there or out of time.
+    #[inline]
+    pub(super) fn walk(&mut self, map: &Map, to: Point, pace: Pace) -> Leg {
+        let from = *self.last();
+        let (length_m, range_m) = (from.at.distance(to), (pace.until_s - from.t_s) * pace.speed_m_s);
+        if length_m < 1e-9 {
+            return Leg::Arrived;
+        }
+        let course = (to - from.at) / length_m;
+        let (leg, t_s, at) = if length_m <= range_m {
+            (Leg::Arrived, (from.t_s + length_m / pace.speed_m_s).min(pace.until_s), to)
+        } else {
+            (Leg::OutOfTime, pace.until_s, from.at + course * range_m)
+        };
+        if !map.can_walk(from.at, at) {
+            return Leg::Blocked;
+        }
+        self.knots.push(Knot { t_s, at, course });
+        leg
+    }
+
+    /// The index of the knot that ends the leg under way at `t_s`.
+    fn leg_at(&self, t_s: f64) -> usize {
+        self.knots.partition_point(|knot| knot.t_s < t_s).min(self.knots.len() - 1)
+    }
+
+    pub(super) fn at(&self, t_s: f64) -> Point {
+        let leg = self.leg_at(t_s);
+        let (from, to) = (&self.knots[leg.saturating_sub(1)], &self.knots[leg]);
+        if t_s >= to.t_s || leg == 0 { to.at } else { from.at.lerp(to.at, (t_s - from.t_s) / (to.t_s - from.t_s)) }
+    }
+
+    pub(super) fn course_at(&self, t_s: f64) -> Point {
+        self.knots[self.leg_at(t_s)].course
+    }
+
+    pub(super) fn facing_at(&self, t_s: f64) -> Point {
+        let turn = |leg: &[Knot]| (leg[1].t_s.min(t_s) - leg[0].t_s) * TURN_RADIANS_S;
+        // A leg long enough for any turn makes those before it irrelevant.
+        let first = self.knots.windows(2).rposition(|leg| turn(leg) >= std::f64::consts::PI).unwrap_or(0);
+        let legs = self.knots[first..].windows(2).take_while(|leg| leg[0].t_s < t_s);
+        legs.fold(self.facing, |facing, leg| turn_towards(facing, leg[1].course, turn(leg)))
+    }
+
+    /// Stops at `t_s`, and stays there for the rest of the tick.
+    pub(super) fn cut_short(&mut self, t_s: f64) {
+        let (end_s, leg, at) = (self.end_s(), self.leg_at(t_s), self.at(t_s));
+        self.knots.truncate(leg + 1);
+        self.knots[leg] = Knot { t_s, at, ..self.knots[leg] };
+        self.stay(end_s);
+    }
+
+    /// How far it strays from where the tick began.
+    pub(super) fn reach_m(&self) -> f64 {
+        self.knots.iter().map(|knot| knot.at.distance_squared(self.knots[0].at)).fold(0.0, f64::max).sqrt()
+    }
+}

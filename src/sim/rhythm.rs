@@ -1,0 +1,65 @@
+//! Spells awake and asleep, mostly awake at night. A sleepy mouse settles the next time that it is by a wall.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::clock::{hour, is_night};
+use super::dice::Dice;
+use super::mating::Courtship;
+use super::motion::{Halt, Motion};
+use super::path::Path;
+use super::schedule::Phase;
+use super::{Clock, Habitat};
+use crate::level::Params;
+use crate::map::Passage;
+
+pub(super) fn plugin(schedule: &mut Schedule) {
+    schedule.add_systems(sleep_and_wake.in_set(Phase::Physiology));
+}
+
+/// The animal's place in its own sleep cycle. It is awake for the first part of each, as long a part as the hour allows.
+#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Rhythm {
+    cycle_start_s: f64,
+    /// This cycle's length over `sleep_cycle_s`.
+    stretch: f64,
+    sleepy: bool,
+}
+
+fn awake_share(params: &Params, t_s: f64) -> f64 {
+    if is_night(hour(params, t_s)) { params.awake_night_share } else { params.awake_day_share }
+}
+
+impl Rhythm {
+    /// An animal that has just been put down is at the start of a cycle, so a run opens on mice that are awake.
+    pub(super) fn new(now_s: f64, dice: &mut Dice) -> Self {
+        Self { cycle_start_s: now_s, stretch: dice.between(0.5, 1.5), sleepy: false }
+    }
+
+    pub(super) fn wants_sleep(&self) -> bool {
+        self.sleepy
+    }
+}
+
+fn sleep_and_wake(
+    habitat: Res<Habitat>,
+    clock: Res<Clock>,
+    mut animals: Query<(&mut Rhythm, &mut Motion, &mut Dice, &Courtship, &Path)>,
+) {
+    let (map, params, now_s) = (habitat.map(), habitat.params(), clock.start_s());
+    let awake_share = awake_share(params, now_s);
+    animals.iter_mut().for_each(|(mut rhythm, mut motion, mut dice, courtship, path)| {
+        if now_s - rhythm.cycle_start_s >= rhythm.stretch * params.sleep_cycle_s {
+            *rhythm = Rhythm::new(now_s, &mut dice);
+        }
+        rhythm.sleepy = now_s - rhythm.cycle_start_s >= awake_share * rhythm.stretch * params.sleep_cycle_s;
+        if !rhythm.sleepy && motion.halt() == Some(Halt::Asleep) {
+            *motion = Motion::ADRIFT;
+        }
+        // A sleeper in a hole would block it.
+        let fit_place = || map.terrain(map.cell_at(path.end())).passage != Passage::Hole;
+        if rhythm.sleepy && *motion == Motion::AlongWall && *courtship == Courtship::Single && fit_place() {
+            *motion = Motion::Halted { why: Halt::Asleep, facing: path.course() };
+        }
+    });
+}
