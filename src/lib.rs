@@ -8,7 +8,9 @@ mod files;
 mod level;
 mod map;
 mod results;
+mod scene;
 mod sim;
+mod timeline;
 mod units;
 
 #[doc(hidden)]
@@ -22,5 +24,7 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 pub mod internal {
     pub use crate::level::{Condition, Edit, Shape, Thing, Zone};
     pub use crate::map::*;
-    pub use crate::sim::{Aim, Inspection, Openings, WallPosition, figure_4};
+    pub use crate::scene::*;
+    pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
+    pub use crate::timeline::{Bookmark, Change, Marks, Timeline};
 }

@@ -47,6 +47,11 @@ impl Edit {
         }
     }
 
+    /// Whether a run must start again to follow it.
+    pub fn restarts(&self) -> bool {
+        self.parts().iter().any(|part| matches!(part, Self::Replace(_)))
+    }
+
     /// Whether it plainly does nothing.
     pub fn is_empty(&self) -> bool {
         self.parts().iter().all(|part| matches!(part, Self::Paint(cells) if cells.is_empty()))

@@ -27,7 +27,7 @@ impl ZoneTally {
             return;
         }
         let mut cuts = Vec::new();
-        simulation.each_path(|id, knots| {
+        simulation.each_path(None, |id, knots| {
             let Some(mut from) = knots.next() else { return };
             // Starting in a zone is no entry.
             let at_start =

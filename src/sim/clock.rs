@@ -51,10 +51,10 @@ impl Clock {
 }
 
 /// The hour of the day, `t_s` into a run.
-pub(super) fn hour(params: &Params, t_s: f64) -> f64 {
+pub(crate) fn hour(params: &Params, t_s: f64) -> f64 {
     (params.start_time + t_s / 3600.0) % 24.0
 }
 
-pub(super) fn is_night(hour: f64) -> bool {
+pub(crate) fn is_night(hour: f64) -> bool {
     !(DAWN_H..DUSK_H).contains(&hour)
 }

@@ -28,8 +28,6 @@ pub enum Desire {
 }
 
 impl Desire {
-    pub(crate) const ALL: [Self; 4] = [Self::Reproduction, Self::Foraging, Self::Rest, Self::None];
-
     /// Its word in `tracks.csv`.
     pub fn name(self) -> &'static str {
         match self {

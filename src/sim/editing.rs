@@ -20,7 +20,7 @@ impl Simulation {
     pub fn apply(&mut self, edit: &Edit) -> Result<()> {
         let before = self.level().clone();
         self.world.resource_mut::<Habitat>().level.apply(edit)?;
-        if edit.parts().iter().any(|part| matches!(part, Edit::Replace(_))) {
+        if edit.restarts() {
             *self = Self::new(&self.level().clone());
             return Ok(());
         }

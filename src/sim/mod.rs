@@ -32,6 +32,7 @@ use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
+pub(crate) use clock::{hour, is_night};
 pub use desire::Desire;
 pub use event::{Event, EventKind};
 pub use figure4::{Aim, Openings, WallPosition, figure_4};

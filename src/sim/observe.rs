@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
+use super::Simulation;
 use super::crowd::Presence;
 use super::desire::{self, Body, Desire, Reason};
 use super::foraging::{Appetite, Larder};
@@ -12,7 +13,6 @@ use super::path::Path;
 use super::perception::{PerceptionDisc, Percepts, is_available};
 use super::population::{Mouse, Roster};
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
-use super::{Simulation, clock};
 use crate::level::{Condition, Sex};
 use crate::map::{Point, Side, degrees};
 use crate::units::stopwatch_text;
@@ -96,10 +96,16 @@ impl Simulation {
         animals
     }
 
-    /// Visits each animal's path through the last tick, as times and places joined by straight legs.
+    /// Visits the path through the last tick of one animal, or of all, as times and places joined by straight legs.
     #[doc(hidden)]
-    pub fn each_path(&self, mut visit: impl FnMut(AgentId, &mut dyn Iterator<Item = (f64, Point)>)) {
-        for entity in self.world.resource::<Roster>().entities() {
+    pub fn each_path(
+        &self,
+        only: Option<AgentId>,
+        mut visit: impl FnMut(AgentId, &mut dyn Iterator<Item = (f64, Point)>),
+    ) {
+        let roster = self.world.resource::<Roster>();
+        let all = only.is_none().then(|| roster.entities()).into_iter().flatten();
+        for entity in all.chain(only.and_then(|id| roster.entity(id))) {
             if let Ok((id, path)) = self.world.entity(entity).get_components::<(&AgentId, &Path)>() {
                 visit(*id, &mut path.knots().iter().map(|knot| (knot.t_s, knot.at)));
             }
@@ -116,16 +122,6 @@ impl Simulation {
             .collect();
         ids.sort_unstable();
         ids
-    }
-
-    pub(crate) fn food(&self) -> &[Point] {
-        &self.world.resource::<Larder>().0
-    }
-
-    /// The hour of the day at `t_s`, and whether it is night.
-    pub(crate) fn hour_at(&self, t_s: f64) -> (f64, bool) {
-        let hour = clock::hour(&self.level().params, t_s);
-        (hour, clock::is_night(hour))
     }
 
     fn entity(&self, id: AgentId) -> Option<EntityRef<'_>> {
@@ -173,7 +169,7 @@ impl Simulation {
             },
         );
         let near = mice
-            .chain(self.food().iter().map(|&at| (Presence::Food, at)))
+            .chain(self.world.resource::<Larder>().0.iter().map(|&at| (Presence::Food, at)))
             .filter(|(_, at)| at.distance(eye) <= radius_m);
         let mut noticed = Vec::from_iter(near.map(|(presence, at)| {
             let other = if let Presence::Mouse { id, sex, .. } = presence { Some((id, sex)) } else { None };

@@ -15,16 +15,27 @@ pub struct Snapshot {
     mice: Vec<Mouse>,
 }
 
+impl Snapshot {
+    /// About how much memory the animals of a snapshot take.
+    pub(crate) fn bytes_for(animals: usize) -> usize {
+        size_of::<Self>() + animals * size_of::<Mouse>()
+    }
+
+    /// About how much memory it takes, given that it may share its map with an earlier one.
+    pub(crate) fn bytes_beside(&self, earlier: Option<&Self>) -> usize {
+        let shares_map = earlier.is_some_and(|earlier| std::sync::Arc::ptr_eq(&earlier.level.map, &self.level.map));
+        let map_bytes = if shares_map { 0 } else { self.level.map.size().element_product() as usize * 9 / 8 };
+        Self::bytes_for(self.mice.len()) + size_of_val(&self.level.things[..]) + map_bytes
+    }
+}
+
 impl Simulation {
     /// The state now. Events not yet taken are no part of it.
     pub fn snapshot(&self) -> Snapshot {
         let roster = self.world.resource::<Roster>();
-        Snapshot {
-            level: self.level().clone(),
-            clock: self.clock().clone(),
-            last_id: roster.last_id(),
-            mice: roster.entities().filter_map(|entity| Mouse::copied_from(self.world.entity(entity))).collect(),
-        }
+        let mut mice = Vec::with_capacity(roster.living());
+        mice.extend(roster.entities().filter_map(|entity| Mouse::copied_from(self.world.entity(entity))));
+        Snapshot { level: self.level().clone(), clock: self.clock().clone(), last_id: roster.last_id(), mice }
     }
 
     /// A run that goes on exactly as the one in the snapshot would have.
