@@ -150,7 +150,7 @@ declare! {
         corner_stop_share: f64 = [0.4, 0.0], SHARE, "Corner stops", "Chance of lingering in an inside corner.", OPEN_FIELD;
         corner_s: f64 = [1.8, 1.8], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
         turn_back_share: f64 = [0.06, 0.0], SHARE, "Turning back", "Chance of going back along the wall after a pause.", ASSUMED;
-        excursions_per_min: f64 = [2.5, 0.0], number("/min", 0.0, 60.0), "Excursions", "Trips into the open per minute of following a wall.", OPEN_FIELD;
+        excursions_per_min: f64 = [7.0, 0.0], number("/min", 0.0, 60.0), "Excursions", "Trips into the open per minute of following a wall.", OPEN_FIELD;
         excursion_m: f64 = [0.4, 0.4], number("m", 0.02, 100.0), "Excursion length", "Mean distance gone on such a trip before making for a wall.", ASSUMED;
     }
     "Meeting and mating" {

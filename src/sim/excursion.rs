@@ -13,7 +13,7 @@ const HOMING_TURN: f64 = 0.6;
 pub(super) fn set_out(walker: &mut Walker) -> Motion {
     let length_m = walker.dice.skewed(walker.habitat.params().excursion_m, LENGTH_SPREAD);
     let away = if walker.heading.side == Side::Left { -1.0 } else { 1.0 };
-    let way = direction(away * walker.dice.between(0.4, 1.3)).rotate(walker.path.course());
+    let way = direction(away * walker.dice.between(0.5, 1.5)).rotate(walker.path.course());
     stride(walker, way, length_m).unwrap_or(Motion::AlongWall)
 }
 

@@ -78,31 +78,31 @@ fn stop_to_sniff(
     }
 }
 
-type Leaver<'a> = (&'a Path, &'a Courtship, &'a Manners, &'a mut Motion, &'a mut Dice);
-
-fn move_on(
-    habitat: Res<Habitat>,
-    clock: Res<Clock>,
-    roster: Res<Roster>,
-    mut animals: Query<Leaver>,
-    paths: Query<&Path>,
-) {
-    let now_s = clock.end_s();
-    animals.iter_mut().for_each(|(path, courtship, manners, mut motion, mut dice)| {
-        let Some(Halt::Sniffing { until_s, course }) = motion.halt() else { return };
-        if now_s >= until_s {
-            let in_place = |id: Option<AgentId>| Some(paths.get(roster.entity(id?)?).ok()?.end());
-            let near = |other: &Point| other.distance(path.end()) < 1.5 * habitat.params().body_length_m;
-            let (partner, met) = (in_place(courtship.partner()).filter(near), in_place(manners.met).filter(near));
-            *motion = match (courtship, met.or(partner)) {
-                (Courtship::Following { .. }, _) if met.is_none() || manners.met == courtship.partner() => {
-                    Motion::ADRIFT
-                }
-                (_, Some(other)) => get_clear(&habitat, path.end(), course, other, &mut dice),
-                (_, None) => dodge_to(&habitat, path.end(), course).unwrap_or(Motion::ADRIFT),
-            };
-        }
-    });
+/// In order of number, because one that starts to step round makes the other wait for it.
+fn move_on(habitat: Res<Habitat>, clock: Res<Clock>, roster: Res<Roster>, mut animals: Query<(&AgentId, Greeter)>, mut due: Local<Vec<AgentId>>) {
+    let is_due = |motion: &Motion| matches!(motion.halt(), Some(Halt::Sniffing { until_s, .. }) if clock.end_s() >= until_s);
+    due.clear();
+    animals.iter().for_each(|(id, (_, _, motion, ..))| due.extend(is_due(motion).then_some(*id)));
+    due.sort_unstable();
+    for entity in due.iter().filter_map(|&id| roster.entity(id)) {
+        let Ok((_, (path, courtship, _, manners, _))) = animals.get(entity) else { continue };
+        let look = |id: Option<AgentId>| {
+            let (_, (other, _, motion, ..)) = animals.get(roster.entity(id?)?).ok()?;
+            let near = other.end().distance(path.end()) < 1.5 * habitat.params().body_length_m;
+            near.then_some((other.end(), matches!(motion, Motion::Dodging { .. })))
+        };
+        let stranger = look(manners.met.filter(|&met| Some(met) != courtship.partner()));
+        // A following male has no need to get clear of his female.
+        let other = stranger.or(look(courtship.partner()).filter(|_| !courtship.is_pursuing()));
+        let Ok((_, (path, courtship, mut motion, _, mut dice))) = animals.get_mut(entity) else { continue };
+        let Some(Halt::Sniffing { course, .. }) = motion.halt() else { continue };
+        *motion = match other {
+            Some((_, true)) => continue,
+            Some((other, false)) => get_clear(&habitat, path.end(), course, other, &mut dice),
+            None if courtship.is_pursuing() => Motion::ADRIFT,
+            None => dodge_to(&habitat, path.end(), course).unwrap_or(Motion::ADRIFT),
+        };
+    }
 }
 
 fn get_clear(habitat: &Habitat, here: Point, course: Point, other: Point, dice: &mut Dice) -> Motion {

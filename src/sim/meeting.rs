@@ -18,7 +18,7 @@ use super::rodent::{AgentId, Rodent};
 use super::schedule::Encounter;
 use super::targeting::Target;
 use super::{Clock, Habitat, for_each_animal};
-use crate::map::{Map, Point};
+use crate::map::Point;
 
 /// Solid bodies come no nearer than this many body lengths, which is about side by side.
 pub(super) const TOUCHING: f64 = 0.5;
@@ -104,16 +104,15 @@ fn settle_meetings(
     // The meeting that now holds for each pair. Any other in the queue was foreseen before a path changed.
     let mut foreseen = vec![None; if due.is_empty() { 0 } else { pairs.len() }];
     due.iter().for_each(|&next| foreseen[next.0.1] = Some(next));
-    let mut done = vec![false; foreseen.len()];
+    // Each meeting stops one of the pair or both, and once both have stopped they meet no more.
+    let mut stops = vec![0; foreseen.len()];
     while let Some(next @ Reverse((bits, index, stopped))) = due.pop() {
-        if done[index] || foreseen[index] != Some(next) {
+        if stops[index] >= 2 || foreseen[index] != Some(next) {
             continue;
         }
         let (t_s, pair) = (f64::from_bits(bits), pairs[index]);
         list.push(Meeting { t_s, pair, stopped });
-        // A pair may meet again only if one of them walks on; so each stops once, and the loop ends.
-        done[index] = stopped == [true; 2]
-            || list.iter().rev().skip(1).take_while(|earlier| earlier.t_s == t_s).any(|earlier| earlier.pair == pair);
+        stops[index] += stopped.iter().filter(|stopped| **stopped).count();
         for id in [0, 1].into_iter().filter(|&party| stopped[party]).map(|party| pair[party]) {
             if let Some((mut path, ..)) = roster.entity(id).and_then(|entity| animals.get_mut(entity).ok()) {
                 path.cut_short(t_s);
@@ -122,7 +121,7 @@ fn settle_meetings(
         for id in pair {
             let first = pairs_of.partition_point(|&(other, _)| other < id);
             for &(_, index) in
-                pairs_of[first..].iter().take_while(|&&(other, _)| other == id).filter(|&&(_, index)| !done[index])
+                pairs_of[first..].iter().take_while(|&&(other, _)| other == id).filter(|&&(_, index)| stops[index] < 2)
             {
                 foreseen[index] = foresee(&animals, index, t_s);
                 due.extend(foreseen[index]);
@@ -137,17 +136,19 @@ type Seen<'a> = (&'a Path, &'a Rodent, &'a Courtship, &'a Motion);
 /// When two animals first meet from `from_s` on, and which of them stop.
 fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f64, [bool; 2])> {
     let (map, body_m, paths) = (habitat.map(), habitat.params().body_length_m, [a.0, b.0]);
+    let in_sight = |a: Point, b: Point| map.in_sight(a, b);
+    // Bodies touch round a corner too, though not through a thin wall.
+    let in_touch = |a: Point, b: Point| [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| in_sight(a, via) && in_sight(via, b));
     let apart_m = |t_s: f64| a.0.at(t_s).distance(b.0.at(t_s));
     if a.1.sex != b.1.sex && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3) {
         let together = apart_m(from_s) <= body_m && map.in_sight(a.0.at(from_s), b.0.at(from_s));
         if let Some(t_s) =
-            together.then_some(from_s).or_else(|| closing_within(map, paths, body_m, from_s).map(|(t_s, _)| t_s))
+            together.then_some(from_s).or_else(|| closing_within(paths, body_m, from_s, in_sight).map(|(t_s, _)| t_s))
         {
             return Some((t_s, [true; 2]));
         }
     }
-    // Bodies that were put down on top of each other are free to come apart.
-    if !habitat.params().solid_bodies || apart_m(from_s) < 0.9 * TOUCHING * body_m {
+    if !habitat.params().solid_bodies {
         return None;
     }
     let occupied =
@@ -155,12 +156,12 @@ fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f6
     let dodging = [a.3, b.3].iter().any(|motion| matches!(motion, Motion::Dodging { .. }));
     let strangers = apart_m(from_s) > 1.001 * body_m && !dodging && !(occupied(a) && occupied(b));
     let nose_to_nose =
-        strangers.then(|| closing_within(map, paths, body_m, from_s)).flatten().map(|(t_s, _)| (t_s, [true; 2]));
-    nose_to_nose.or_else(|| closing_within(map, paths, TOUCHING * body_m, from_s))
+        strangers.then(|| closing_within(paths, body_m, from_s, in_sight)).flatten().map(|(t_s, _)| (t_s, [true; 2]));
+    nose_to_nose.or_else(|| closing_within(paths, TOUCHING * body_m, from_s, in_touch))
 }
 
-/// The first time at which two paths are within `near_m`, in sight and still closing; and which moves towards the other.
-fn closing_within(map: &Map, paths: [&Path; 2], near_m: f64, from_s: f64) -> Option<(f64, [bool; 2])> {
+/// The first time at which two paths are within `near_m`, `linked` and still closing; and which moves towards the other.
+fn closing_within(paths: [&Path; 2], near_m: f64, from_s: f64, linked: impl Fn(Point, Point) -> bool) -> Option<(f64, [bool; 2])> {
     let mut start_s = from_s;
     let mut from = paths.map(|path| path.at(start_s));
     loop {
@@ -171,7 +172,7 @@ fn closing_within(map: &Map, paths: [&Path; 2], near_m: f64, from_s: f64) -> Opt
         if let Some(share) = share_until_near(from[1] - from[0], moves[1] - moves[0], near_m) {
             let [a, b] = [0, 1].map(|party| from[party] + moves[party] * share);
             let towards = [moves[0].dot(b - a) > 0.0, moves[1].dot(a - b) > 0.0];
-            if towards != [false; 2] && map.in_sight(a, b) {
+            if towards != [false; 2] && linked(a, b) {
                 return Some(((start_s + share * (end_s - start_s)).min(end_s), towards));
             }
         }

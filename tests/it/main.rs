@@ -1,1 +1,7 @@
 //! Every test, in one binary so that Bevy links once.
+
+mod commands;
+mod levels;
+mod model;
+mod plan;
+mod support;

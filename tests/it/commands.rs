@@ -1,0 +1,120 @@
+//! `run` and `params`, and the files that they promise.
+
+use std::fs;
+
+use crate::plan::Plan;
+use crate::support::{refuses, scratch, succeeds, table};
+
+#[test]
+fn run_writes_the_promised_files_and_columns() {
+    let folder = scratch();
+    succeeds(
+        folder.path(),
+        "run house --mice 6 --seed 9 --for 2min --dt 0.5s --sample 0.2s --set perception_m=4 --out trial",
+    );
+    let out = folder.path().join("trial");
+    let header = |file: &str| fs::read_to_string(out.join(file)).unwrap().lines().next().unwrap().to_owned();
+    assert_eq!(header("tracks.csv"), "t_s,id,species,sex,x_m,y_m,heading_deg,desire,motion");
+    assert_eq!(header("events.csv"), "t_s,event,id,other_id,x_m,y_m");
+    let tracks = table(out.join("tracks.csv"));
+    assert_eq!(tracks.len(), 6 * 601);
+    for (index, row) in tracks.iter().enumerate() {
+        assert!(
+            (row.number("t_s") - (index / 6) as f64 * 0.2).abs() < 1e-9 && row.number("id") == (index % 6 + 1) as f64
+        );
+        assert!((0.0..360.0).contains(&row.number("heading_deg")));
+    }
+    assert_eq!(tracks[..6].iter().filter(|row| row.text("sex") == "female").count(), 3);
+    let events = table(out.join("events.csv"));
+    assert!(events.is_sorted_by_key(|row| row.number("t_s")));
+    let summary: serde_json::Value = serde_json::from_slice(&fs::read(out.join("summary.json")).unwrap()).unwrap();
+    assert_eq!(
+        [&summary["seed"], &summary["steps"], &summary["agent_steps"], &summary["counts"]["mice"]],
+        [9, 240, 1440, 6]
+    );
+    assert_eq!(
+        summary["counts"]["events"]["sighting"],
+        events.iter().filter(|row| row.text("event") == "sighting").count()
+    );
+    assert!(summary["wall_time_s"].as_f64().unwrap() > 0.0 && summary["parameters"]["perception_m"] == 4.0);
+    let listing = succeeds(folder.path(), "params");
+    assert!(summary["parameters"].as_object().unwrap().keys().all(|name| listing.contains(&format!("  {name} "))));
+}
+
+#[test]
+fn samples_within_a_step_lie_on_the_path_and_headings_point_the_way() {
+    let folder = scratch();
+    succeeds(folder.path(), "run open-field --preset paper --dt 1s --sample 0.05s --for 30s --out trial");
+    let tracks = &table(folder.path().join("trial/tracks.csv"))[30..];
+    let plan = Plan::from_fn(40, 40, 0.01, |_| false);
+    // A chord across a corner would be up to 9 cm from the walls.
+    assert!(tracks.iter().all(|row| plan.wall_distance(row.place(), 0.2) < 0.04));
+    let agrees = tracks.windows(2).filter(|step| {
+        let ([x0, y0], [x1, y1]) = (step[0].place(), step[1].place());
+        ((y1 - y0).atan2(x1 - x0) - step[1].number("heading_deg").to_radians()).cos() > 0.99
+    });
+    assert!(agrees.count() * 10 > tracks.len() * 8);
+}
+
+#[test]
+fn sample_none_writes_no_tracks_and_earlier_results_are_kept() {
+    let folder = scratch();
+    succeeds(folder.path(), "run maze --for 5s --out trial");
+    let first = fs::read(folder.path().join("trial/tracks.csv")).unwrap();
+    succeeds(folder.path(), "run maze --for 5s --sample none --out trial");
+    assert!(!folder.path().join("trial/tracks.csv").exists());
+    assert!(fs::read(folder.path().join("trial/earlier-1/tracks.csv")).unwrap() == first);
+}
+
+#[test]
+fn bad_flags_are_refused_by_name() {
+    let folder = scratch();
+    fs::write(folder.path().join("file"), "").unwrap();
+    for (flags, cause) in [
+        ("huose --out x", "did you mean `house`?"),
+        ("missing.ron --out x", "missing.ron: cannot read"),
+        ("house --for soon --out x", "not a duration"),
+        ("house --for -5s --out x", "not between"),
+        ("house --dt 0 --out x", "`dt` cannot be `0`"),
+        ("house --dt 2h --out x", "0.02s to 1h"),
+        ("house --sample 0s --out x", "--sample"),
+        ("house --set speed_m_s=NaN --out x", "`speed_m_s` cannot be `NaN`"),
+        ("house --set speed_m_s --out x", "has no `=`"),
+        ("house --set sped_m_s=1 --out x", "did you mean `speed_m_s`?"),
+        ("house --preset tame --out x", "no preset `tame`"),
+        ("house --mice 9999999999 --out x", "past the limit"),
+        ("house --cell 0.00001 --out x", "out of range"),
+        ("house --threads 0 --out x", "--threads"),
+        ("house --out file", "need a folder"),
+        ("house --out file/x", "cannot write there"),
+    ] {
+        let message = refuses(folder.path(), &format!("run {flags}"));
+        assert!(message.contains(cause), "{flags}: {message}");
+    }
+    assert!(!folder.path().join("x").exists());
+}
+
+#[test]
+fn zones_report_each_animals_time_and_entries() {
+    // The mouse laps a square of 1.94 m at 0.97 m/s: a lap in 8 s, from the middle of the south side.
+    let zones = r#"zones: [
+        (name: "=east, half", shape: Rectangle(from: (1, 0), to: (2, 2))),
+        (name: "disc", shape: Circle(centre: (1, 1.97), radius_m: 0.485)),
+        (name: "wedge", shape: Polygon(corners: [(0.515, 0.03), (1, -1), (1.485, 0.03), (1, 1)])),
+    ], things"#;
+    let text = Plan::from_fn(20, 20, 0.1, |_| false)
+        .text("Mouse(at: (1.0, 0.03), sex: Male, heading_deg: 0)")
+        .replace("things", zones);
+    let folder = scratch();
+    fs::write(folder.path().join("zoned.ron"), text).unwrap();
+    succeeds(
+        folder.path(),
+        "run zoned.ron --preset paper --set speed_m_s=0.97 --dt 0.7s --for 79s --sample none --out trial",
+    );
+    let rows = table(folder.path().join("trial/zones.csv"));
+    let found: Vec<_> = rows
+        .iter()
+        .map(|row| (row.text("zone"), (row.number("time_s") * 10.0).round() / 10.0, row.number("entries")))
+        .collect();
+    assert_eq!(found, [("'=east, half", 40.0, 9.0), ("disc", 10.0, 10.0), ("wedge", 9.5, 9.0)]);
+}
