@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 
 use super::setup::Setup;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::Draft;
+use crate::level::Level;
+use crate::units::length_text;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -13,9 +15,20 @@ pub(super) struct Args {
     out: PathBuf,
     #[command(flatten)]
     setup: Setup,
+    /// More maps to lay over the first, as with --layer
+    #[arg(value_name = "LAYER", help_heading = "Arguments")]
+    more: Vec<PathBuf>,
 }
 
 pub(super) fn import(args: &Args) -> Result<()> {
-    let level = args.setup.level()?;
-    super::announce("Level", &args.out, Draft::holding(&args.out, level.to_ron().as_bytes())?.finish_keeping_earlier()?)
+    if !Level::is_level_file(&args.out) {
+        let cause = "a level's name must end in .ron; `thigmo export` writes other formats";
+        return Err(Error::input(cause).in_file(&args.out));
+    }
+    let mut setup = args.setup.clone();
+    setup.import.layers.splice(..0, args.more.iter().cloned());
+    let level = setup.level()?;
+    let [width, height] = level.map().size_m().to_array().map(length_text);
+    let what = format!("Level of {width} by {height}, in cells of {}", length_text(level.map().cell_m()));
+    super::announce(what, &args.out, Draft::holding(&args.out, level.to_ron().as_bytes())?.finish_keeping_earlier()?)
 }

@@ -1,5 +1,6 @@
 //! The command line. Each command has its own file.
 
+mod export;
 mod import;
 mod levels;
 mod params;
@@ -37,6 +38,8 @@ enum Command {
     Run(run::Args),
     /// Convert a map into a level file
     Import(import::Args),
+    /// Write a level's map as a picture or an ESRI ASCII grid
+    Export(export::Args),
     /// List the parameters
     Params,
     /// List the built-in levels
@@ -50,6 +53,7 @@ pub fn main() -> ExitCode {
         None => cli.setup.level().map(drop),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Import(args)) => import::import(&args),
+        Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),
         Some(Command::Levels) => levels::list(),
     };

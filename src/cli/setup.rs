@@ -29,7 +29,7 @@ pub(super) struct Setup {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     threads: Option<u16>,
     #[command(flatten, next_help_heading = "Maps")]
-    import: ImportOptions,
+    pub(super) import: ImportOptions,
 }
 
 impl Setup {

@@ -2,6 +2,7 @@
 
 pub(crate) mod builtin;
 mod edit;
+pub(crate) mod export;
 pub(crate) mod import;
 pub(crate) mod params;
 mod read;
