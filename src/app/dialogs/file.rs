@@ -1,0 +1,66 @@
+//! Choosing a file.
+
+use bevy_egui::egui;
+use egui_file_dialog::{DialogState, FileDialog};
+
+use super::Dialog;
+use crate::app::actions::Action;
+use crate::app::filing::Next;
+use crate::app::studio::Studio;
+use crate::video::Recipe;
+
+#[derive(Clone)]
+pub(in crate::app) enum Purpose {
+    Open,
+    Import,
+    Underlay,
+    /// With what is to follow once the level is saved.
+    SaveAs(Option<Next>),
+    SaveRun,
+    ExportMap,
+    /// With the file's ending, or none for a folder of frames.
+    Export(Box<Recipe>, &'static str),
+}
+
+pub(in crate::app) struct FilePicker {
+    dialog: FileDialog,
+    purpose: Purpose,
+}
+
+impl FilePicker {
+    pub(in crate::app) fn new(purpose: Purpose, studio: &Studio) -> Self {
+        let (title, endings): (_, &[&str]) = match &purpose {
+            Purpose::Open => ("Open a level, a saved run or a map", &[]),
+            Purpose::Import => ("Import a picture, a grid or a GIS file", &[]),
+            Purpose::Underlay => ("Choose a picture to trace", &[]),
+            Purpose::SaveAs(_) => ("Save the level", &["ron"]),
+            Purpose::SaveRun => ("Save the run", &["thigmo"]),
+            Purpose::ExportMap => ("Export the map", &["png", "asc"]),
+            Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
+        };
+        let mut dialog = FileDialog::new().title(title).initial_directory(studio.document.folder());
+        dialog = dialog.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 420.0]);
+        for ending in endings.iter().filter(|ending| !ending.is_empty()) {
+            dialog = dialog.add_save_extension(&format!(".{ending}"), ending);
+        }
+        match endings.first() {
+            None => dialog.pick_file(),
+            Some(ending) => {
+                let tail = if ending.is_empty() { "-frames".into() } else { format!(".{ending}") };
+                dialog = dialog.default_file_name(&(studio.document.stem() + &tail)).default_save_extension(&tail);
+                dialog.save_file();
+            }
+        }
+        Self { dialog, purpose }
+    }
+}
+
+impl Dialog for FilePicker {
+    fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
+        self.dialog.update(ctx);
+        actions.extend(self.dialog.take_picked().map(|path| Action::File(self.purpose.clone(), path)));
+        // It reads folders on another thread.
+        ctx.request_repaint();
+        *self.dialog.state() == DialogState::Open
+    }
+}

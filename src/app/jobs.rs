@@ -1,0 +1,98 @@
+//! Long work in the background, with progress and Cancel.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+use std::thread::JoinHandle;
+
+use bevy_egui::egui;
+
+use super::notices::Notice;
+use crate::error::{Error, Result};
+
+#[derive(Default)]
+pub(super) struct Progress {
+    thousandths: AtomicU32,
+    cancelled: AtomicBool,
+}
+
+impl Progress {
+    /// Shows the share done. False once the user has cancelled.
+    pub(super) fn go_on(&self, share: f64) -> bool {
+        self.thousandths.store((share * 1000.0) as u32, Relaxed);
+        !self.cancelled.load(Relaxed)
+    }
+}
+
+struct Job {
+    task: &'static str,
+    progress: Arc<Progress>,
+    thread: JoinHandle<Result<Option<Notice>>>,
+}
+
+#[derive(Default)]
+pub(super) struct Jobs(Vec<Job>);
+
+impl Jobs {
+    /// `work` returns `None` if it was cancelled.
+    pub(super) fn start(&mut self, task: &'static str, work: impl FnOnce(&Progress) -> Result<Option<Notice>> + Send + 'static) {
+        let progress = Arc::new(Progress::default());
+        let shared = progress.clone();
+        self.0.push(Job { task, progress, thread: std::thread::spawn(move || work(&shared)) });
+    }
+
+    pub(super) fn is_busy(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub(super) fn take_finished(&mut self) -> Vec<Notice> {
+        let finished = self.0.extract_if(.., |job| job.thread.is_finished());
+        let notices = finished.map(|job| match job.thread.join() {
+            Ok(Ok(Some(notice))) => notice,
+            Ok(Ok(None)) => Notice::news(format!("{} was cancelled. No file was changed.", job.task)),
+            Ok(Err(error)) => error.into(),
+            Err(_) => Error::other(format!("{} stopped on a fault in thigmo; no file was changed", job.task)).into(),
+        });
+        notices.collect()
+    }
+
+    pub(super) fn show(&self, ui: &mut egui::Ui) {
+        for Job { task, progress, .. } in &self.0 {
+            if ui.button("Cancel").clicked() {
+                progress.cancelled.store(true, Relaxed);
+            }
+            let share = progress.thousandths.load(Relaxed) as f32 / 1000.0;
+            ui.add(egui::ProgressBar::new(share).desired_width(150.0).text(format!("{task} {:.0}%", share * 100.0)));
+        }
+    }
+}
+
+/// A value worked out in the background, and worked out again whenever what it depends on has changed.
+pub(super) struct Derived<Key, Value> {
+    done: Option<(Key, Value)>,
+    running: Option<(Key, JoinHandle<Value>)>,
+}
+
+impl<Key, Value> Default for Derived<Key, Value> {
+    fn default() -> Self {
+        Self { done: None, running: None }
+    }
+}
+
+impl<Key: PartialEq, Value: Send + 'static> Derived<Key, Value> {
+    /// Call it every frame. True once `value` is that of `key`.
+    pub(super) fn refresh<Work: FnOnce() -> Value + Send + 'static>(&mut self, key: Key, work: impl FnOnce() -> Work) -> bool {
+        if let Some((key, thread)) = self.running.take_if(|(_, thread)| thread.is_finished()) {
+            self.done = thread.join().ok().map(|value| (key, value));
+        }
+        let current = self.done.as_ref().is_some_and(|(done, _)| *done == key);
+        if !current && self.running.is_none() {
+            self.running = Some((key, std::thread::spawn(work())));
+        }
+        current
+    }
+
+    /// The latest, which may be out of date.
+    pub(super) fn value(&self) -> Option<&Value> {
+        self.done.as_ref().map(|(_, value)| value)
+    }
+}

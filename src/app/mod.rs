@@ -1,0 +1,187 @@
+//! The window. Panels read a `Studio` and return `Action`s; only `actions` changes the level or the run.
+
+mod actions;
+mod camera;
+mod command;
+mod dialogs;
+mod document;
+mod editor;
+mod filing;
+mod jobs;
+mod look;
+mod map_view;
+mod memory;
+mod notices;
+mod painting;
+mod panels;
+mod playback;
+mod recorder;
+mod shell;
+mod studio;
+mod worker;
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use bevy_egui::egui;
+
+pub(crate) use shell::Shell;
+
+use crate::level::{Level, warnings};
+use crate::map::Point;
+use crate::scene::Frame;
+use actions::Action;
+use command::Command;
+use dialogs::Dialog;
+use document::Document;
+use studio::Studio;
+
+/// How long a frame waits for the model before it draws the last moment again.
+const PATIENCE: Duration = Duration::from_millis(5);
+
+/// All that the window holds. It draws itself into any egui `Ui`, so it needs no display.
+pub struct Workbench {
+    studio: Studio,
+    editor: editor::Editor,
+    map_view: map_view::MapView,
+    side: panels::Side,
+    dialog: Option<Dialog>,
+    notices: notices::Notices,
+    /// Asked for since the last frame.
+    pending: Vec<Action>,
+    /// The window's clock when the level's file was last looked at; `None` before the first frame.
+    file_checked_s: Option<f64>,
+    closed: bool,
+}
+
+impl Workbench {
+    /// `file` is the level's own file, if it has one. Recent files and autosaves are kept in `memory_folder`.
+    pub fn new(level: Level, file: Option<PathBuf>, memory_folder: PathBuf) -> Self {
+        let mut studio = Studio::new(Document::opened(level, file.clone()), memory::Memory::in_folder(memory_folder));
+        file.iter().for_each(|file| studio.memory.remember(file));
+        Self {
+            dialog: studio.memory.orphan().map(|(path, autosave)| Dialog::Question(dialogs::Question::Recover(path, autosave.into()))),
+            editor: editor::Editor::new(studio.document.level()),
+            studio,
+            map_view: Default::default(),
+            side: Default::default(),
+            notices: Default::default(),
+            pending: Vec::new(),
+            file_checked_s: None,
+            closed: false,
+        }
+    }
+
+    /// Draws one frame, and does what the user asked for in it.
+    pub fn show(&mut self, ui: &mut egui::Ui) {
+        let ctx = &ui.ctx().clone();
+        let (now_s, pressed) = ctx.input(|input| (input.time, input.pointer.any_pressed()));
+        if self.file_checked_s.is_none() {
+            look::install(ctx);
+        }
+        if pressed {
+            self.studio.document.end_gesture();
+        }
+        self.studio.direct(now_s);
+        self.studio.worker.receive(PATIENCE).into_iter().chain(self.studio.jobs.take_finished()).for_each(|notice| self.notices.add(notice));
+        self.studio.settle_selection();
+
+        let mut actions = std::mem::take(&mut self.pending);
+        self.read_keys_and_drops(ctx, &mut actions);
+        panels::show(ui, &self.studio, &mut self.editor, &mut self.side, &mut actions);
+        let map_area = self.map_view.show(ui, &mut self.studio, &mut self.editor, &mut actions);
+        self.dialog = self.dialog.take().and_then(|dialog| dialog.show(ctx, &self.studio, &mut actions));
+        self.notices.show(ctx, map_area);
+
+        let acted = !actions.is_empty();
+        for action in actions {
+            if let Err(error) = self.perform(action) {
+                self.notices.add(error);
+            }
+        }
+        let in_gesture = ctx.input(|input| input.pointer.any_down()) || ctx.egui_wants_keyboard_input();
+        if !in_gesture {
+            self.studio.document.end_gesture();
+        }
+        let checking = self.keep_house(now_s, in_gesture);
+        if acted || checking || self.studio.is_busy() || !self.pending.is_empty() {
+            ctx.request_repaint();
+        }
+    }
+
+    fn read_keys_and_drops(&mut self, ctx: &egui::Context, actions: &mut Vec<Action>) {
+        if self.dialog.is_some() {
+            return;
+        }
+        let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
+        actions.extend(dropped.map(|file| Action::Leave(filing::Next::Open(file))));
+        if !ctx.egui_wants_keyboard_input() && !egui::Popup::is_any_open(ctx) {
+            // While a shape is being drawn, plain keys type its size.
+            let typing = self.editor.is_drawing();
+            let pressed = Command::take_pressed(ctx, |command, modifiers| !typing || modifiers.command || command == Command::Cancel);
+            actions.extend(pressed.into_iter().map(Action::Do));
+        }
+    }
+
+    /// Autosaves, and watches the level's file and its warnings. True while the warnings are being worked out.
+    fn keep_house(&mut self, now_s: f64, in_gesture: bool) -> bool {
+        if self.closed {
+            return false;
+        }
+        if let Err(error) = self.studio.memory.autosave(&self.studio.document, now_s) {
+            self.notices.add(error);
+        }
+        if self.file_checked_s.is_none_or(|then_s| now_s - then_s > 0.5) {
+            self.file_checked_s = Some(now_s);
+            if self.dialog.is_none() && !in_gesture && self.studio.document.file_has_changed() {
+                self.pending.push(Action::FileChanged);
+            }
+        }
+        let Studio { document, warnings: found, .. } = &mut self.studio;
+        !in_gesture
+            && !found.refresh(document.revision(), || {
+                let level = document.level().clone();
+                move || warnings(&level)
+            })
+    }
+
+    /// Opens a level, a saved run or a map, as dropping it on the window does.
+    pub fn open(&mut self, file: &Path) {
+        self.pending.push(Action::Leave(filing::Next::Open(file.into())));
+    }
+
+    /// The window closes once any unsaved work has been seen to.
+    pub fn ask_to_close(&mut self) {
+        self.pending.push(Action::Do(Command::Quit));
+    }
+
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    pub fn title(&self) -> String {
+        let document = &self.studio.document;
+        format!("{}{} - thigmo", if document.is_unsaved() { "*" } else { "" }, document.title())
+    }
+
+    /// The level being edited.
+    pub fn level(&self) -> &Level {
+        self.studio.document.level()
+    }
+
+    /// The moment on show.
+    pub fn frame(&self) -> &Frame {
+        self.studio.frame()
+    }
+
+    /// Where a place is in the window.
+    pub fn pixel(&self, place: Point) -> egui::Pos2 {
+        look::pos(self.studio.camera.view.pixel(place))
+    }
+
+    /// Whether all that was asked for has been done and is on show.
+    pub fn is_settled(&self) -> bool {
+        let Studio { worker, jobs, .. } = &self.studio;
+        self.pending.is_empty() && worker.is_current() && worker.report.settled && !jobs.is_busy()
+    }
+}

@@ -1,0 +1,132 @@
+//! The level as a whole: its name, size, warnings, zones, terrains and tracing picture.
+
+use bevy_egui::egui::{self, Button, DragValue, Id, RichText, Slider, TextEdit, Ui};
+
+use super::{button, things};
+use crate::app::actions::Action;
+use crate::app::command::Command;
+use crate::app::look::{self, metres, note, row, section};
+use crate::app::studio::{Selection, Studio};
+use crate::level::{Edit, Level, Thing};
+use crate::map::{Passage, Terrain};
+use crate::scene::{Overlay, theme};
+use crate::units::length_text;
+
+const PASSAGES: [(Passage, &str); 4] = [(Passage::Ground, "ground"), (Passage::Wall, "wall"), (Passage::Hole, "hole"), (Passage::Cover, "cover")];
+
+pub(super) fn passage_words(passage: Passage) -> &'static str {
+    match passage {
+        Passage::Ground => "Ground: mice cross it",
+        Passage::Wall => "A wall: it stops mice and their sight, and they follow it",
+        Passage::Hole => "A hole: mice go through it",
+        Passage::Cover => "Cover: shelter that mice cross and prefer",
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    let level = studio.level();
+    let (mut name, mut about) = (level.name.clone(), level.about.clone());
+    look::form(ui, "words", |ui| {
+        row(ui, "Name", |ui: &mut Ui| things::name_field(ui, Id::new("level name"), &mut name, 220.0));
+        row(ui, "About", TextEdit::multiline(&mut about).desired_rows(2).desired_width(220.0));
+    });
+    if (&name, &about) != (&level.name, &level.about) {
+        actions.push(Edit::SetWords { name, about }.into());
+    }
+    let (size_m, size) = (level.map.size_m(), level.map.size());
+    note(ui, format!("{} × {}: {} × {} cells of {}", length_text(size_m.x), length_text(size_m.y), size.x, size.y, length_text(level.map.cell_m())));
+    ui.horizontal(|ui| [Command::Resize, Command::Resolution].map(|command| button(ui, command.words(), command, actions)));
+    warnings(ui, studio, actions);
+    underlay(ui, studio, actions);
+    contents(ui, level, actions);
+    terrains(ui, level, actions);
+}
+
+fn warnings(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    if studio.warnings().is_empty() {
+        return;
+    }
+    let title = RichText::new(format!("Warnings ({})", studio.warnings().len())).color(look::colour(theme::WARNING));
+    egui::CollapsingHeader::new(title).id_salt("warnings").default_open(studio.warnings().len() < 5).show(ui, |ui| {
+        if ui.checkbox(&mut { studio.shows_warnings }, "Mark them on the map").changed() {
+            actions.push(Action::ShowWarnings(!studio.shows_warnings));
+        }
+        for warning in studio.warnings() {
+            if ui.add(Button::new(RichText::new(&warning.text).size(13.0)).wrap()).on_hover_text("Show me").clicked() {
+                actions.push(Action::GoTo { at: warning.at, t_s: None, animal: None });
+            }
+        }
+    });
+}
+
+fn underlay(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    let Some(before) = &studio.level().underlay else { return };
+    let (mut underlay, mut opacity) = (before.clone(), studio.map_opacity);
+    section(ui, "Picture to trace");
+    look::form(ui, "underlay", |ui| {
+        row(ui, "Width", metres(&mut underlay.width_m, 0.01..=1e6));
+        things::place(ui, "Corner", &mut underlay.at);
+        if row(ui, "Map", Slider::new(&mut opacity, 0.0..=1.0).show_value(false)).on_hover_text("How much the map hides the picture").changed() {
+            actions.push(Action::MapOpacity(opacity));
+        }
+    });
+    if ui.button("Remove the picture").clicked() {
+        actions.push(Edit::SetUnderlay(None).into());
+    } else if underlay != *before {
+        actions.push(Edit::SetUnderlay(Some(underlay)).into());
+    }
+}
+
+fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
+    section(ui, "At the start");
+    let count = |kind: fn(&Thing) -> bool| level.things.iter().filter(|thing| kind(thing)).count();
+    let [mice, food] = [count(|thing| matches!(thing, Thing::Mouse { .. })), count(|thing| matches!(thing, Thing::Food { .. }))];
+    ui.label(format!("Placed mice: {mice}. Food: {food}."));
+    let groups: Vec<usize> = (0..level.things.len()).filter(|&index| matches!(level.things[index], Thing::Mice { .. })).collect();
+    groups.iter().for_each(|&index| things::thing(ui, level, index, actions));
+    if groups.is_empty() && ui.button("Add mice at random places").clicked() {
+        actions.push(Edit::InsertThing(level.things.len(), Thing::Mice { count: 10 }).into());
+    }
+    if !level.zones.is_empty() {
+        section(ui, "Zones");
+        ui.horizontal_wrapped(|ui| {
+            for (index, zone) in level.zones.iter().enumerate() {
+                if ui.add(Button::new(&zone.name).truncate()).clicked() {
+                    actions.extend([Action::Select(Selection::Zone(index)), Action::Show(Overlay::Zones, true)]);
+                }
+            }
+        });
+    }
+}
+
+fn terrains(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
+    section(ui, "Terrains: colour, name, kind, affinity");
+    let mut terrains = level.map.terrains().to_vec();
+    for (index, terrain) in terrains.iter_mut().enumerate() {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            ui.spacing_mut().interact_size.x = 24.0;
+            ui.spacing_mut().combo_width = 76.0;
+            ui.color_edit_button_srgb(&mut terrain.colour);
+            things::name_field(ui, Id::new(("terrain", index)), &mut terrain.name, 108.0).on_hover_text(format!("Its letter in the level file is {}", terrain.letter));
+            let kind = ui.add_enabled_ui(index >= Terrain::FIXED, |ui| look::choice(ui, ("passage", index), &mut terrain.passage, &PASSAGES));
+            kind.response.on_hover_text(passage_words(terrain.passage));
+            if matches!(terrain.passage, Passage::Ground | Passage::Cover) {
+                let field = DragValue::new(&mut terrain.affinity).range(0.0..=1.0).speed(0.005).min_decimals(2).update_while_editing(false);
+                ui.add(field).on_hover_text("Affinity: how much mice like it, from 0 to 1");
+            }
+        });
+    }
+    ui.horizontal(|ui| {
+        let added = Terrain::added_to(&terrains, &format!("terrain {}", terrains.len() + 1));
+        if ui.add_enabled(added.is_some(), Button::new("Add a terrain")).clicked() {
+            terrains.extend(added);
+        }
+        if terrains.len() > Terrain::standard().len() && ui.button("Remove the last").clicked() {
+            terrains.pop();
+        }
+    });
+    if terrains != level.map.terrains() {
+        actions.push(Edit::SetTerrains(terrains).into());
+    }
+}

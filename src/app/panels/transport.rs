@@ -1,0 +1,87 @@
+//! Play, step, speed, and the settings that are changed most often.
+
+use bevy_egui::egui::{self, Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
+
+use super::{button, parameters};
+use crate::app::actions::Action;
+use crate::app::command::Command;
+use crate::app::playback::{SPEEDS, speed_text};
+use crate::app::studio::Studio;
+use crate::level::params::Param;
+use crate::level::{Edit, Level};
+use crate::units::stopwatch_text;
+
+pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    ui.horizontal(|ui| {
+        let roomy = ui.available_width() > 1150.0;
+        ui.spacing_mut().item_spacing.x = 4.0;
+        button(ui, "Restart", Command::Restart, actions);
+        button(ui, "⏮", Command::PreviousEvent, actions);
+        button(ui, "⏴", Command::StepBack, actions);
+        let face = if studio.playback.playing { "⏸ Pause" } else { "▶ Play" };
+        super::command_button(ui, Button::new(face).selected(true).min_size(vec2(76.0, 24.0)), face, Command::PlayPause, actions);
+        button(ui, "⏵", Command::Step, actions);
+        button(ui, "⏭", Command::NextEvent, actions);
+        ui.add_space(6.0);
+        // A fixed width keeps what follows from shaking as the digits change.
+        fixed(ui, 176.0, |ui| {
+            let clock = ui.label(RichText::new(stopwatch_text(studio.frame().t_s)).monospace().size(15.0));
+            clock.on_hover_text(format!("Simulated time since the start: {} steps", studio.report().steps));
+            ui.weak(studio.frame().hour_text()).on_hover_text("The time of day in the run");
+        });
+        speed(ui, studio, actions);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            seed(ui, studio.level(), actions);
+            if let Ok(dt) = Param::named("dt") {
+                let field = parameters::field(ui, dt, studio.level(), actions);
+                field.labelled_by(ui.label("Step").id);
+            }
+            if roomy {
+                ui.add_space(14.0);
+                for (face, command) in [("Out ]", Command::OutPoint), ("[ In", Command::InPoint), ("Bookmark", Command::Bookmark)] {
+                    button(ui, face, command, actions);
+                }
+            }
+        });
+    });
+}
+
+fn fixed(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(vec2(width, 24.0), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(width);
+        contents(ui);
+    });
+}
+
+fn speed(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    let (playback, mut gear) = (&studio.playback, studio.playback.gear);
+    let label = ui.label("Speed");
+    ui.spacing_mut().slider_width = 110.0;
+    let slider = ui.add(Slider::new(&mut gear, 0..=SPEEDS.len() - 1).show_value(false)).labelled_by(label.id);
+    if slider.on_hover_text("Simulated seconds per real second (Up and Down)").changed() {
+        actions.push(Action::Gear(gear));
+    }
+    fixed(ui, 150.0, |ui| {
+        ui.label(speed_text(playback.speed()));
+        if let Some(achieved) = playback.achieved() {
+            let on_pace = (achieved / playback.speed() - 1.0).abs() < 0.1;
+            ui.weak(format!("achieving {}", speed_text(if on_pace { playback.speed() } else { achieved })));
+        }
+    });
+}
+
+fn seed(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
+    // A field of numbers goes through floating point, which would round a large seed.
+    let mut change = 0i64;
+    let shown = |change: f64, _| level.seed.saturating_add_signed(change as i64).to_string();
+    let typed = std::cell::Cell::new(None);
+    let parse = |text: &str| typed.replace(text.trim().parse::<u64>().ok()).and(None);
+    let field = ui.add(DragValue::new(&mut change).speed(0.05).custom_formatter(shown).custom_parser(parse).update_while_editing(false));
+    let field = field.on_hover_text("The same seed gives the same run. Changing it restarts the run.");
+    field.labelled_by(ui.label("Seed").id);
+    let seed = typed.get().unwrap_or(level.seed.saturating_add_signed(change));
+    if seed != level.seed {
+        actions.push(Edit::Replace(Box::new(Level { seed, ..level.clone() })).into());
+    }
+    ui.add_space(egui::Margin::same(6).leftf());
+}

@@ -1,0 +1,261 @@
+//! The thread that runs the model, so that a slow step never freezes the window.
+
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::notices::Notice;
+use super::recorder::Recorder;
+use crate::scene::{Frame, Overlays, Watcher};
+use crate::sim::{AgentId, Event};
+use crate::timeline::{Change, Timeline};
+
+/// The longest that the worker goes on without reading its orders, but for one tick.
+const SLICE: Duration = Duration::from_millis(8);
+/// A long list of events is copied for the window no more often than this while the run plays.
+const EVENTS_EVERY: Duration = Duration::from_millis(250);
+
+type Order = Box<dyn FnOnce(&mut Stage) + Send>;
+
+/// What the window knows of the run.
+pub(super) struct Report {
+    pub(super) frame: Frame,
+    /// How many orders it takes account of.
+    orders: u64,
+    /// Whether the worker has done all that it was asked.
+    pub(super) settled: bool,
+    pub(super) steps: u64,
+    pub(super) earliest_s: f64,
+    pub(super) end_s: f64,
+    /// Whether the run has been further than this.
+    pub(super) in_past: bool,
+    pub(super) events: Arc<Vec<Event>>,
+    pub(super) change_times_s: Vec<f64>,
+    /// The length so far of the video being recorded.
+    pub(super) recorded_s: Option<f64>,
+    pub(super) notices: Vec<Notice>,
+}
+
+/// The run, as orders find it.
+pub(super) struct Stage {
+    pub(super) watcher: Watcher,
+    /// The instant on show, which lies within the timeline's tick.
+    playhead_s: f64,
+    goal_s: f64,
+    /// Only the last of several seeks is made.
+    seek_s: Option<f64>,
+    pub(super) recorder: Option<Recorder>,
+    pub(super) notices: Vec<Notice>,
+    events: (Arc<Vec<Event>>, Instant),
+}
+
+impl Stage {
+    pub(super) fn start(&mut self, timeline: Timeline, at_s: f64) {
+        self.watcher.timeline = timeline;
+        self.watcher.cool();
+        self.seek(at_s);
+    }
+
+    pub(super) fn seek(&mut self, t_s: f64) {
+        let timeline = &self.watcher.timeline;
+        self.seek_s = Some(t_s.min(timeline.end_s()).max(timeline.earliest_s()));
+    }
+
+    /// Lets `more_s` pass. A run that cannot keep up falls no more than `most_behind_s` behind.
+    pub(super) fn play(&mut self, more_s: f64, most_behind_s: f64) {
+        self.finish_seeking();
+        self.goal_s = (self.goal_s + more_s).min(self.playhead_s + most_behind_s);
+    }
+
+    pub(super) fn pause(&mut self) {
+        self.goal_s = self.playhead_s;
+    }
+
+    /// To the end of this step, or of the next; or back to the start of this one.
+    pub(super) fn step(&mut self, forward: bool) {
+        self.finish_seeking();
+        let (dt, tick_end_s) = (self.watcher.timeline.level().params.dt, self.watcher.timeline.time_s());
+        let mid_tick = self.playhead_s < tick_end_s - 1e-6;
+        match forward {
+            true if mid_tick && dt <= 1.0 => self.goal_s = tick_end_s,
+            true => self.goal_s = self.goal_s.max(tick_end_s) + dt,
+            false => self.seek(tick_end_s - dt),
+        }
+    }
+
+    pub(super) fn show(&mut self, overlays: &Overlays, selected: Option<AgentId>) {
+        if self.watcher.show(overlays, selected) {
+            self.seek_s.get_or_insert(self.playhead_s);
+        }
+    }
+
+    pub(super) fn change(&mut self, change: Change, paused: bool) {
+        self.finish_seeking();
+        let restarts = matches!(&change, Change::Level(edit) if edit.restarts());
+        if let Err(error) = self.watcher.timeline.change(change) {
+            self.notices.push(error.into());
+        } else if restarts {
+            self.watcher.cool();
+            self.seek(0.0);
+        } else if paused {
+            // A change takes effect between ticks, so that is the instant to show.
+            self.playhead_s = self.watcher.timeline.time_s();
+            self.pause();
+        }
+    }
+
+    /// The run as it stands, and the instant on show.
+    pub(super) fn copy(&mut self) -> (Timeline, f64) {
+        self.finish_seeking();
+        (self.watcher.timeline.clone(), self.playhead_s)
+    }
+
+    pub(super) fn stop_recording(&mut self) {
+        self.finish_seeking();
+        if let Some(recorder) = self.recorder.take() {
+            self.notices.push(recorder.finish(&self.watcher, self.playhead_s));
+        }
+    }
+
+    pub(super) fn finish_seeking(&mut self) {
+        if let Some(t_s) = self.seek_s.take() {
+            self.watcher.seek(t_s);
+            let moved = t_s != self.playhead_s;
+            (self.playhead_s, self.goal_s) = (t_s, t_s);
+            self.recorder.iter_mut().filter(|_| moved).for_each(Recorder::cut);
+        }
+    }
+
+    fn is_settled(&self) -> bool {
+        self.seek_s.is_none() && self.playhead_s >= self.goal_s
+    }
+
+    fn work(&mut self) {
+        self.finish_seeking();
+        let started = Instant::now();
+        while !self.is_settled() && started.elapsed() < SLICE {
+            // A video's frames follow simulated time, so the run stops for each, however slow that makes it.
+            let due_s = self.recorder.as_mut().map_or(f64::INFINITY, |recorder| recorder.due_s(self.playhead_s));
+            let next_s = self.goal_s.min(due_s);
+            if !self.watcher.timeline.has_reached(next_s) {
+                self.watcher.tick();
+            }
+            let reached = self.watcher.timeline.has_reached(next_s);
+            self.playhead_s = if reached { next_s } else { self.watcher.timeline.time_s() };
+            if let Some(recorder) = self.recorder.as_mut().filter(|_| self.playhead_s >= due_s)
+                && let Err(error) = recorder.add(&self.watcher, due_s)
+            {
+                self.recorder = None;
+                self.notices.push(error.into());
+            }
+        }
+    }
+
+    fn report(&mut self, orders: u64) -> Report {
+        let (timeline, (events, copied)) = (&self.watcher.timeline, &self.events);
+        let stale = events.len() != timeline.events().len() || events.last() != timeline.events().last();
+        if stale && (timeline.events().len() < 1000 || copied.elapsed() > EVENTS_EVERY || self.is_settled() && copied.elapsed() > SLICE) {
+            self.events = (Arc::new(timeline.events().copied().collect()), Instant::now());
+        }
+        let mut change_times_s: Vec<f64> = timeline.change_times_s().collect();
+        change_times_s.dedup();
+        Report {
+            frame: self.watcher.frame(self.playhead_s.min(timeline.time_s())),
+            orders,
+            settled: self.is_settled(),
+            steps: timeline.steps(),
+            earliest_s: timeline.earliest_s(),
+            end_s: timeline.end_s(),
+            in_past: timeline.time_s() < timeline.end_s(),
+            events: self.events.0.clone(),
+            change_times_s,
+            recorded_s: self.recorder.as_ref().map(Recorder::length_s),
+            notices: std::mem::take(&mut self.notices),
+        }
+    }
+
+    fn serve(mut self, inbox: &Receiver<Order>, outbox: &Sender<Report>) {
+        let (mut orders, mut reported) = (0, 0);
+        loop {
+            let next = if self.is_settled() && orders == reported { inbox.recv().or(Err(TryRecvError::Disconnected)) } else { inbox.try_recv() };
+            match next {
+                Ok(order) => {
+                    order(&mut self);
+                    orders += 1;
+                }
+                Err(TryRecvError::Disconnected) => return self.stop_recording(),
+                Err(TryRecvError::Empty) => {
+                    self.work();
+                    // A frame is made only when the window has asked for something, or when the work is done.
+                    if orders > reported || self.is_settled() {
+                        _ = outbox.send(self.report(orders));
+                        reported = orders;
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) struct Worker {
+    orders: Option<Sender<Order>>,
+    sent: u64,
+    reports: Receiver<Report>,
+    pub(super) report: Report,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl Worker {
+    pub(super) fn new(timeline: Timeline) -> Self {
+        let now_s = timeline.time_s();
+        let mut stage = Stage {
+            watcher: Watcher::new(timeline),
+            playhead_s: now_s,
+            goal_s: now_s,
+            seek_s: None,
+            recorder: None,
+            notices: Vec::new(),
+            events: (Arc::default(), Instant::now()),
+        };
+        let ((orders, inbox), (outbox, reports)) = (channel(), channel());
+        let report = stage.report(0);
+        let thread = std::thread::spawn(move || stage.serve(&inbox, &outbox));
+        Self { orders: Some(orders), sent: 0, reports, report, thread: Some(thread) }
+    }
+
+    pub(super) fn send(&mut self, order: impl FnOnce(&mut Stage) + Send + 'static) {
+        self.sent += u64::from(self.orders.as_ref().is_some_and(|orders| orders.send(Box::new(order)).is_ok()));
+    }
+
+    /// Gives an order whose answer comes later.
+    pub(super) fn ask<T: Send + 'static>(&mut self, question: impl FnOnce(&mut Stage) -> T + Send + 'static) -> Receiver<T> {
+        let (reply, answer) = channel();
+        self.send(move |stage| _ = reply.send(question(stage)));
+        answer
+    }
+
+    /// Whether the report takes account of every order.
+    pub(super) fn is_current(&self) -> bool {
+        self.report.orders == self.sent
+    }
+
+    /// Takes the newest report, waiting up to `patience` for one that is current. Returns any notices.
+    pub(super) fn receive(&mut self, patience: Duration) -> Vec<Notice> {
+        let (deadline, mut notices) = (Instant::now() + patience, Vec::new());
+        loop {
+            let wait = if self.is_current() { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
+            let Ok(mut report) = self.reports.recv_timeout(wait) else { return notices };
+            notices.append(&mut report.notices);
+            self.report = report;
+        }
+    }
+}
+
+/// Waits for the thread, so that a video being recorded is finished and not lost.
+impl Drop for Worker {
+    fn drop(&mut self) {
+        self.orders = None;
+        self.thread.take().map(JoinHandle::join);
+    }
+}
