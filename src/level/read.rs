@@ -100,6 +100,21 @@ fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
+/// A syntax error that comes from a word processor or another country's custom, and how to mend it.
+fn typing_habit(line: &str) -> Option<&'static str> {
+    let is_decimal = |number: &str| {
+        let number = number.trim_matches(['(', ')', ',']);
+        number.split_once(',').is_some_and(|(whole, rest)| [whole, rest].iter().all(|part| part.parse::<i64>().is_ok()))
+    };
+    // In `(1,2)` the comma divides two numbers.
+    let mut values = line.split_whitespace().filter(|word| !(word.starts_with('(') && word.contains(')')));
+    if line.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
+        Some("syntax error: this line has curly quotes; type straight ones")
+    } else {
+        values.any(is_decimal).then_some("syntax error: this line has a decimal comma; write numbers like 0.25")
+    }
+}
+
 fn check_format(format: u32) -> Result<()> {
     match format {
         0 => Err(Error::input(format!("there is no format 0; write `format: {FORMAT}`"))),
@@ -178,7 +193,9 @@ impl Source<'_> {
             other => format!("syntax error: {other}; check the brackets, quotes and commas here"),
         };
         let at = if error.code == ExpectedStringEnd { error.span.start } else { error.span.end };
-        Error::input(cause).at_line(self.line_of(part) + at.line - 1)
+        let line = self.line_of(part) + at.line - 1;
+        let habit = self.0.lines().nth(line - 1).and_then(typing_habit).filter(|_| cause.starts_with("syntax"));
+        Error::input(habit.map_or(cause, String::from)).at_line(line)
     }
 
     fn checked<T: DeserializeOwned, U>(&self, raw: &RawValue, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
