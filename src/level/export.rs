@@ -4,10 +4,10 @@ use std::fmt::Write;
 use std::io::Cursor;
 
 use super::Level;
-use super::import::brightness;
+use super::import::{FAINTEST_LINE, brightness};
 use crate::map::{Cell, Passage, Point, Terrain};
 
-/// Walls are drawn darker than this and the rest lighter than its complement, well clear of an import's threshold.
+/// Well clear of an import's threshold.
 const LIGHTEST_WALL: f64 = 0.4;
 
 /// How a terrain appears in an export.
@@ -30,15 +30,15 @@ pub(crate) fn keys(level: &Level) -> Vec<Key<'_>> {
 
 /// The terrain's own colour, darkened or lightened if it would be taken for the wrong side of wall.
 fn colour(terrain: &Terrain) -> [u8; 3] {
-    let darkened = |colour: [u8; 3]| {
-        let factor = (LIGHTEST_WALL / brightness(colour)).min(1.0);
+    let darkened = |colour: [u8; 3], lightest: f64| {
+        let factor = (lightest / brightness(colour)).min(1.0);
         colour.map(|value| (f64::from(value) * factor) as u8)
     };
     let negative = |colour: [u8; 3]| colour.map(|value| 255 - value);
     if terrain.passage == Passage::Wall {
-        darkened(terrain.colour)
+        darkened(terrain.colour, LIGHTEST_WALL)
     } else {
-        negative(darkened(negative(terrain.colour)))
+        negative(darkened(negative(terrain.colour), FAINTEST_LINE))
     }
 }
 

@@ -89,6 +89,11 @@ pub(super) fn could_be_lon_lat(point: Point) -> bool {
 }
 
 impl Crs {
+    /// Mercator's projection of the ellipsoid, true at the equator.
+    pub(super) fn world_mercator() -> Self {
+        Self { projection: mercator("", 1.0), prj: String::new() }
+    }
+
     /// What `--units` says, or else the `.prj` file beside the source.
     pub(super) fn stated(source: &Source, remarks: &mut Remarks) -> Result<Option<Self>> {
         match (source.options.units, source.beside("prj")) {

@@ -23,6 +23,9 @@ const MARGIN_CELLS: f64 = 4.0;
 /// Coordinates that span more than this are as likely to be the metres of a pen as the degrees of a province.
 const WIDEST_GUESSED_DEG: f64 = 0.5;
 
+/// How many times wider than the widest of them several layers may be together.
+const MOST_SPREAD: f64 = 50.0;
+
 type Path = Vec<Point>;
 
 /// What a format's reader collects.
@@ -128,6 +131,11 @@ impl Frame {
         let crs = layers.first().map_or(Units::Metres.into(), |first| first.crs.clone());
         layers.iter_mut().try_for_each(|layer| layer.convert_to(&crs))?;
         let (min, max) = bounds(layers.iter().flat_map(Features::points));
+        // Layers may lie side by side, but far apart they are in different projections.
+        let widest = layers.iter().map(Features::bounds).map(|(min, max)| min.distance(max)).fold(0.0, f64::max);
+        if let Some(last) = layers.last().filter(|_| min.distance(max) > widest * MOST_SPREAD) {
+            return Err(last.stray());
+        }
         let m_per_unit = crs.metres_per_unit(min, max, remarks)?;
         let extent_m = (max - min) * m_per_unit;
         let cell_m = options.cell_m.unwrap_or_else(|| usual_cell_m(extent_m));

@@ -36,8 +36,8 @@ fn read(source: &Source, remarks: &mut Remarks) -> Result<Content> {
         }
     }
     // A .prj beside it is that of the shapefile from which it was converted, so it is not read.
-    let units = source.options.units.or_else(|| crs_name.map(|name| units_of(&name, remarks)));
-    geometry.into_features(source, units.map(Crs::from), remarks).map(Content::Features)
+    let crs = source.options.units.map(Crs::from).or_else(|| crs_name.map(|name| crs_called(&name, remarks)));
+    geometry.into_features(source, crs, remarks).map(Content::Features)
 }
 
 fn fault(error: serde_json::Error) -> Error {
@@ -55,15 +55,16 @@ fn name_of_crs(members: &JsonObject) -> Option<String> {
 }
 
 /// From a name like `urn:ogc:def:crs:EPSG::3857`.
-fn units_of(name: &str, remarks: &mut Remarks) -> Units {
+fn crs_called(name: &str, remarks: &mut Remarks) -> Crs {
     let code = name.rsplit([':', '/']).next().unwrap_or_default();
     match code.parse::<u32>() {
-        Ok(3857 | 3785 | 3395 | 900_913 | 102_100 | 102_113) => Units::WebMercator,
-        Ok(4120..=4329 | 4600..=4630 | 4674 | 4979 | 6318 | 6668 | 7844) => Units::Degrees,
-        Err(_) if code.starts_with("CRS") => Units::Degrees,
+        Ok(3857 | 3785 | 900_913 | 102_100 | 102_113) => Units::WebMercator.into(),
+        Ok(3395) => Crs::world_mercator(),
+        Ok(4120..=4329 | 4600..=4630 | 4674 | 4979 | 6318 | 6668 | 7844) => Units::Degrees.into(),
+        Err(_) if code.starts_with("CRS") => Units::Degrees.into(),
         _ => {
             remarks.push(format!("coordinates in {name} are taken as true metres; `--units` says otherwise"));
-            Units::Metres
+            Units::Metres.into()
         }
     }
 }

@@ -152,6 +152,9 @@ impl Grid {
         remarks: &mut Remarks,
     ) -> Result<Ground> {
         let terrains = legend.terrains_of(&self, options.no_walls || walls_follow)?;
+        if options.no_walls && terrains.values().any(|&terrain| legend.is_wall(terrain)) {
+            remarks.push("the map has walls all the same; `--no-walls` only accepts one that has none".into());
+        }
         let terrains: Vec<_> = self.codes.names().map(|name| terrains.get(name).copied().unwrap_or_default()).collect();
         let Squares { size, side_m, cell_m, georeference } = Squares::of(&self, options, remarks)?;
         let stretch = self.size.as_dvec2() / size.as_dvec2();

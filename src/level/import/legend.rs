@@ -97,6 +97,10 @@ impl Legend {
             let named = self.named(code).or_else(|| self.named(alias?));
             let meant = grid.meanings.iter().find(|(known, _)| *known == code).map(|&(_, terrain)| terrain);
             let blank = (code == Codes::BLANK).then_some(TerrainId::OPEN);
+            if blank.is_some() && named.is_none() {
+                self.remarks
+                    .push(format!("blank cells ({cells}) are open ground; `--terrain blank=NAME` changes that"));
+            }
             match named.or(meant).or(blank).or_else(|| terrain_called(&self.terrains, code)) {
                 Some(terrain) => _ = found.insert(code, terrain),
                 None if code == Codes::NO_DATA => {}
@@ -137,6 +141,10 @@ impl Legend {
         }
         for (rank, (code, _)) in unnamed.into_iter().enumerate() {
             let own = (rank < room).then(|| self.add(&format!("code {code}"))).flatten();
+            if let Some(own) = own.filter(|_| code == "0") {
+                // By custom 0 is the background, which should not be the loudest colour on the map.
+                self.terrains[usize::from(own.0)].colour = self.terrains[usize::from(TerrainId::OPEN.0)].colour;
+            }
             found.insert(code, own.unwrap_or(TerrainId::OPEN));
         }
     }

@@ -40,9 +40,13 @@ fn read(source: &Source, remarks: &mut Remarks) -> Result<Content> {
     };
     let numeric_cells: usize = table.rows.iter().filter(has_mostly_numbers).map(|row| row.cells.len()).sum();
     if !matches!(layout, Layout::Letters) && 3 * numeric_cells > table.cells.len() {
+        let top_line = table.rows.first().map(|row| row.line);
         table.drop_notes(remarks);
+        table.drop_last_column_of_words(remarks);
         drop_margins(&mut table);
-        drop_labels(&mut table, remarks);
+        drop_column_numbers(&mut table, remarks);
+        let had_heading = table.rows.first().map(|row| row.line) != top_line;
+        drop_row_labels(&mut table, had_heading, remarks);
         table.check_numbers()?;
     } else {
         drop_margins(&mut table);
@@ -60,10 +64,10 @@ fn layout(source: &Source) -> Layout {
     let lines: Vec<&str> = source.text().lines().filter(|line| !line.trim().is_empty()).take(SAMPLE_LINES).collect();
     let most = |test: &dyn Fn(&str) -> bool| 2 * lines.iter().filter(|line| test(line)).count() > lines.len();
     let divides = |delimiter: &u8| {
-        most(&|line| match delimiter {
-            b',' => line.contains(',') && (!has_decimal_commas(line) || line.contains('"')),
-            b'\t' => line.contains('\t') && line.split('\t').all(|field| !is_several_numbers(field)),
-            _ => line.contains(char::from(*delimiter)),
+        let delimiter = char::from(*delimiter);
+        most(&|line| {
+            let is_decimal = delimiter == ',' && has_decimal_commas(line) && !line.contains('"');
+            line.contains(delimiter) && !is_decimal && !line.split(delimiter).any(is_several_numbers)
         })
     };
     match b";\t,|".iter().copied().find(divides) {
@@ -122,8 +126,8 @@ fn drop_margins(table: &mut Table) {
     rows.retain(|row| (first..=last).contains(&row.line) && (blanks_count || filled(row).is_some()));
 }
 
-/// Leaves out a top row and a first column that number or name the others, as R and pandas write by default.
-fn drop_labels(table: &mut Table, remarks: &mut Remarks) {
+/// Leaves out a top row that numbers the columns, as pandas writes by default.
+fn drop_column_numbers(table: &mut Table, remarks: &mut Remarks) {
     let Some(top) = table.rows.first() else { return };
     let has_corner = table.values(top).next().is_some_and(|corner| corner == Codes::BLANK || is_text(corner));
     let last_recurs = table.cells[top.cells.end..].contains(&table.cells[top.cells.end - 1]);
@@ -133,9 +137,12 @@ fn drop_labels(table: &mut Table, remarks: &mut Remarks) {
         remarks.push(format!("line {} numbers the columns, and is left out of the map", top.line));
         table.rows.remove(0);
     }
-    let has_heading = table.rows.first().is_some_and(|row| row.cells.start > 0 && row.line > 1);
+}
+
+/// Leaves out a first column that numbers or names the rows, as R and pandas write by default.
+fn drop_row_labels(table: &mut Table, had_heading: bool, remarks: &mut Remarks) {
     let firsts = table.rows.iter().map(|row| table.values(row).next().unwrap_or_default());
-    if firsts.clone().all(is_text) || counts_upwards(firsts, if has_heading { 3 } else { SHORTEST_NUMBERING }) {
+    if firsts.clone().all(is_text) || counts_upwards(firsts, if had_heading { 3 } else { SHORTEST_NUMBERING }) {
         remarks.push("the first column labels the rows, and is left out of the map".into());
         table.rows.iter_mut().for_each(|row| row.cells.start = (row.cells.start + 1).min(row.cells.end));
     }

@@ -28,8 +28,8 @@ use std::path::Path;
 pub use crs::Units;
 pub use georeference::Georeference;
 pub use options::{ImportOptions, Scale};
-pub(super) use picture::brightness;
 pub use picture::load_picture;
+pub(super) use picture::{FAINTEST_LINE, brightness};
 pub use survey::{MapKind, Survey, survey};
 
 use super::{Level, Thing};
@@ -64,7 +64,7 @@ struct Format {
 }
 
 enum Content {
-    Picture(image::RgbaImage),
+    Picture(picture::Picture),
     Grid(Grid),
     Features(Features),
 }

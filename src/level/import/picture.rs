@@ -13,7 +13,7 @@ use super::table::checked_size;
 use super::{Content, Format, ImportOptions};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::map::{Terrain, TerrainId};
+use crate::map::{Cell, CellBox, Terrain, TerrainId};
 
 pub(super) const FORMAT: Format = Format {
     name: "PNG, JPEG and PGM pictures",
@@ -27,7 +27,9 @@ const INK: &str = "ink";
 pub(super) const BACKGROUND: &str = "background";
 
 const USUAL_THRESHOLD: f64 = 0.5;
-/// A picture with no more colours than this was drawn without smoothing, so each colour is meant exactly.
+/// The least share of ink in a pixel of a thin line.
+pub(in crate::level) const FAINTEST_LINE: f64 = 0.25;
+/// As many as an exported map can have.
 const MOST_FLAT_COLOURS: usize = Terrain::MAX_PER_MAP;
 /// How far in RGB a scan's or a JPEG's pixel may stray from its colour.
 const TOLERANCE: f64 = 48.0;
@@ -35,9 +37,26 @@ const MOST_MAIN_COLOURS: usize = 12;
 
 type Colour = [u8; 3];
 
+pub(super) struct Picture {
+    pixels: RgbaImage,
+    /// Whether its compression has shifted its colours.
+    lossy: bool,
+}
+
+impl Picture {
+    pub(super) fn size(&self) -> Cell {
+        Cell::new(self.pixels.width() as i32, self.pixels.height() as i32)
+    }
+
+    /// Whether each of its `colours` is meant exactly, as in a drawing with no smoothing.
+    fn is_flat(&self, colours: usize) -> bool {
+        !self.lossy && colours <= MOST_FLAT_COLOURS
+    }
+}
+
 /// A picture the right way up, or a refusal if it has more pixels than a map may have cells.
 pub fn load_picture(path: &Path) -> Result<RgbaImage> {
-    decode(&files::read_bytes(path)?).map_err(|error| error.in_file(path))
+    decode(&files::read_bytes(path)?).map(|picture| picture.pixels).map_err(|error| error.in_file(path))
 }
 
 fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
@@ -46,7 +65,7 @@ fn format_of(bytes: &[u8]) -> Option<ImageFormat> {
     format.filter(|&format| format != ImageFormat::Pnm || bytes.get(2).is_some_and(|byte| b"\n\r #".contains(byte)))
 }
 
-fn decode(bytes: &[u8]) -> Result<RgbaImage> {
+fn decode(bytes: &[u8]) -> Result<Picture> {
     let unreadable = |error: ImageError| {
         Error::input(format!("the picture cannot be read ({}); save it again as PNG", error.to_string().trim()))
     };
@@ -70,7 +89,7 @@ fn decode(bytes: &[u8]) -> Result<RgbaImage> {
             greys.iter_mut().for_each(|grey| *grey = (u32::from(*grey) * 0xffff / u32::from(lightest)) as u16);
         }
     }
-    Ok(picture.into_rgba8())
+    Ok(Picture { pixels: picture.into_rgba8(), lossy: format == ImageFormat::Jpeg })
 }
 
 /// From 0 for black to 1 for white.
@@ -83,16 +102,16 @@ fn vector(colour: Colour) -> DVec3 {
 }
 
 /// Each pixel as it looks on paper, which is white, or black where light is wall.
-fn colours(picture: &RgbaImage, invert: bool) -> impl Iterator<Item = Colour> {
+fn colours(picture: &Picture, invert: bool) -> impl Iterator<Item = Colour> {
     let paper = if invert { 0 } else { 255 };
-    picture.pixels().map(move |&image::Rgba([r, g, b, alpha])| {
+    picture.pixels.pixels().map(move |&image::Rgba([r, g, b, alpha])| {
         let alpha = u32::from(alpha);
         [r, g, b].map(|value| ((u32::from(value) * alpha + paper * (255 - alpha)) / 255) as u8)
     })
 }
 
 /// The commonest first.
-fn histogram(picture: &RgbaImage, invert: bool) -> Vec<(Colour, usize)> {
+fn histogram(picture: &Picture, invert: bool) -> Vec<(Colour, usize)> {
     let mut counts = HashMap::new();
     let mut pixels = colours(picture, invert).peekable();
     while let Some(colour) = pixels.next() {
@@ -105,9 +124,9 @@ fn histogram(picture: &RgbaImage, invert: bool) -> Vec<(Colour, usize)> {
 }
 
 /// The colours worth naming, as `#rrggbb`, and how many pixels have each or one like it.
-pub(super) fn main_colours(picture: &RgbaImage, invert: bool) -> Vec<(String, usize)> {
+pub(super) fn main_colours(picture: &Picture, invert: bool) -> Vec<(String, usize)> {
     let mut main = histogram(picture, invert);
-    if main.len() > MOST_FLAT_COLOURS {
+    if !picture.is_flat(main.len()) {
         for (colour, pixels) in std::mem::take(&mut main) {
             match main.iter().position(|&(other, _)| vector(other).distance(vector(colour)) <= TOLERANCE) {
                 Some(like) => main[like].1 += pixels,
@@ -137,15 +156,40 @@ impl Swatch {
     }
 }
 
+/// Extends ink along the faint stretches of thin lines, which would otherwise be gaps in a wall.
+///
+/// A smoothed line that falls between two pixels gives each less than half its ink. A faint pixel is taken if it touches
+/// ink and is the crest of a line; a grey area has no crest.
+fn follow_faint_lines(cells: &mut [u16], strengths: &[u8], size: Cell, [ink, background]: [u16; 2]) {
+    let bounds = CellBox { min: Cell::ZERO, max: size - 1 };
+    let index = |pixel: Cell| pixel.y as usize * size.x as usize + pixel.x as usize;
+    let strength = |pixel: Cell| if bounds.contains(pixel) { f64::from(strengths[index(pixel)]) / 255.0 } else { 0.0 };
+    let is_crest = |pixel: Cell| {
+        let own = strength(pixel);
+        let falls = |way: Cell| strength(pixel + way) <= own && strength(pixel + 2 * way) < own / 2.0;
+        own > FAINTEST_LINE && [Cell::X, Cell::Y].into_iter().any(|way| falls(way) && falls(-way))
+    };
+    let around = |pixel: Cell| CellBox::spanning(pixel, pixel).grown(1).within(bounds).cells();
+    let is_end = |&pixel: &Cell| is_crest(pixel) && around(pixel).any(|next| cells[index(next)] == ink);
+    let mut front: Vec<Cell> =
+        bounds.cells().filter(|&pixel| cells[index(pixel)] == background).filter(is_end).collect();
+    while let Some(pixel) = front.pop() {
+        if cells[index(pixel)] == background {
+            cells[index(pixel)] = ink;
+            front.extend(around(pixel).filter(|&next| cells[index(next)] == background && is_crest(next)));
+        }
+    }
+}
+
 /// The picture as a grid whose codes are the named colours, ink and background.
-pub(super) fn classify(picture: &RgbaImage, options: &ImportOptions) -> Result<Grid> {
+pub(super) fn classify(picture: &Picture, options: &ImportOptions) -> Result<Grid> {
     let mut codes = Codes::default();
     let (ink, background) = (codes.add(INK)?, codes.add(BACKGROUND)?);
     let named = options.terrains.iter().filter_map(|(code, name)| Some((Terrain::parse_colour(code)?, code, name)));
     let counts = named.clone().next().map(|_| histogram(picture, options.invert)).unwrap_or_default();
     let (mut swatches, mut wall_is_named) = (Vec::new(), false);
     for (colour, code, name) in named {
-        let exact = counts.len() <= MOST_FLAT_COLOURS && counts.iter().any(|&(other, _)| other == colour);
+        let exact = picture.is_flat(counts.len()) && counts.iter().any(|&(other, _)| other == colour);
         swatches.push(Swatch { colour: vector(colour), code: codes.add(code)?, exact });
         wall_is_named |= terrain_called(&[], name) == Some(TerrainId::WALL);
     }
@@ -159,14 +203,20 @@ pub(super) fn classify(picture: &RgbaImage, options: &ImportOptions) -> Result<G
         let plain = if reads_ink && is_ink { ink } else { background };
         fits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(plain, |(_, code)| code)
     };
-    let cells: Vec<u16> = colours(picture, options.invert).map(code_of).collect();
+    let mut cells: Vec<u16> = colours(picture, options.invert).map(code_of).collect();
+    if reads_ink && options.threshold.is_none() {
+        let strength = |colour| if options.invert { brightness(colour) } else { 1.0 - brightness(colour) };
+        let strengths: Vec<u8> =
+            colours(picture, options.invert).map(|colour| (strength(colour) * 255.0) as u8).collect();
+        follow_faint_lines(&mut cells, &strengths, picture.size(), [ink, background]);
+    }
     if !options.no_walls && cells.iter().all(|&code| code == background) {
         return Err(Error::input(format!(
             "no pixel is a wall; move `--threshold` from {threshold}, try `--invert`, name a colour like `--terrain '#808080=wall'`, or give `--no-walls`; the main colours and their counts are:{}",
             listing(&main_colours(picture, options.invert))
         )));
     }
-    let mut grid = Grid::new(checked_size(picture.width() as usize, picture.height() as usize)?, codes, cells);
+    let mut grid = Grid::new(picture.size(), codes, cells);
     grid.meanings = vec![(INK, TerrainId::WALL), (BACKGROUND, TerrainId::OPEN)];
     grid.is_picture = true;
     Ok(grid)

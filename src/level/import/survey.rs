@@ -41,8 +41,7 @@ pub fn survey(path: &Path, options: &ImportOptions) -> Result<Survey> {
     for (_, content) in read {
         let (found, about): (Vec<(String, usize)>, _) = match content {
             Content::Picture(picture) => {
-                let size = Cell::new(picture.width() as i32, picture.height() as i32);
-                (picture::main_colours(&picture, options.invert), Some((MapKind::Picture, size, None, false)))
+                (picture::main_colours(&picture, options.invert), Some((MapKind::Picture, picture.size(), None, false)))
             }
             Content::Grid(grid) => {
                 let cell_m = Squares::of(&grid, &options, remarks).map_err(|error| error.in_file(path))?.cell_m;

@@ -60,6 +60,7 @@ impl Table {
             table.push(line, words(text))?;
         }
         table.drop_notes(remarks);
+        table.drop_last_column_of_words(remarks);
         table.check_numbers().map(|()| table)
     }
 
@@ -89,7 +90,9 @@ impl Table {
 
     /// Leaves out comments, and lines of words above and below the numbers.
     pub(super) fn drop_notes(&mut self, remarks: &mut Remarks) {
-        let is_comment = |row: &Row| self.values(row).next().is_some_and(|first| first.starts_with(['#', '/', '%']));
+        // A spreadsheet's errors, like `#DIV/0!`, are faulty cells and not comments.
+        let opens_comment = |first: &str| first.starts_with(['#', '/', '%']) && !first.ends_with(['!', '?']);
+        let is_comment = |row: &Row| self.values(row).next().is_some_and(opens_comment);
         let is_data = |row: &Row| {
             let filled = self.values(row).filter(|value| *value != Codes::BLANK);
             !is_comment(row) && 2 * filled.clone().filter(|value| is_text(value)).count() < filled.count()
@@ -105,6 +108,17 @@ impl Table {
         }
         let mut keep = keep.into_iter();
         self.rows.retain(|_| keep.next() == Some(true));
+    }
+
+    /// Leaves out a column of notes beside the rows. A lone word there is more likely a slip.
+    pub(super) fn drop_last_column_of_words(&mut self, remarks: &mut Remarks) {
+        let widest = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let lasts = self.rows.iter().filter(|row| row.cells.len() == widest).filter_map(|row| self.values(row).last());
+        let filled = lasts.filter(|value| *value != Codes::BLANK);
+        if filled.clone().count() > 1 && filled.clone().all(is_text) {
+            remarks.push(format!("column {widest} holds words, and is left out of the map"));
+            self.rows.iter_mut().filter(|row| row.cells.len() == widest).for_each(|row| row.cells.end -= 1);
+        }
     }
 
     pub(super) fn check_numbers(&self) -> Result<()> {
