@@ -1,1 +1,3 @@
 //! Every test, in one binary so that Bevy links once.
+
+mod import;
