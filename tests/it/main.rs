@@ -1,3 +1,8 @@
 //! Every test, in one binary so that Bevy links once.
 
+mod commands;
 mod import;
+mod levels;
+mod model;
+mod plan;
+mod support;
