@@ -16,7 +16,7 @@ pub(super) struct Args {
     #[command(flatten)]
     setup: Setup,
     /// More maps to lay over the first, as with --layer
-    #[arg(value_name = "LAYER", help_heading = "Arguments")]
+    #[arg(value_name = "LAYER", help_heading = None::<&str>)]
     more: Vec<PathBuf>,
 }
 

@@ -48,7 +48,7 @@ impl Picture {
         Cell::new(self.pixels.width() as i32, self.pixels.height() as i32)
     }
 
-    /// Whether each of its `colours` is meant exactly, as in a drawing with no smoothing.
+    /// Whether it is a drawing, in which two colours that are alike may yet mean different things.
     fn is_flat(&self, colours: usize) -> bool {
         !self.lossy && colours <= MOST_FLAT_COLOURS
     }
@@ -138,10 +138,24 @@ pub(super) fn main_colours(picture: &Picture, invert: bool) -> Vec<(String, usiz
     main.into_iter().map(|([r, g, b], pixels)| (format!("#{r:02x}{g:02x}{b:02x}"), pixels)).collect()
 }
 
+/// The colours that fill 3 by 3 pixels somewhere, as the shades of a smoothed edge do not.
+fn fills(picture: &Picture, invert: bool) -> Vec<Colour> {
+    let (pixels, width) = (Vec::from_iter(colours(picture, invert)), picture.size().x as usize);
+    let mut found = Vec::new();
+    for (index, colour) in pixels.iter().enumerate().filter(|(index, _)| index % width + 3 <= width) {
+        let is_filled = |row: usize| pixels.get(index + row * width..index + row * width + 3) == Some(&[*colour; 3]);
+        if !found.contains(colour) && (0..3).all(is_filled) {
+            found.push(*colour);
+        }
+    }
+    found
+}
+
 /// A colour that `--terrain` names.
 struct Swatch {
     colour: DVec3,
     code: u16,
+    /// Whether a drawing has exactly this colour.
     exact: bool,
 }
 
@@ -151,8 +165,10 @@ impl Swatch {
         let fade = paper - self.colour;
         let faded =
             self.colour + fade * ((pixel - self.colour).dot(fade) / fade.length_squared().max(1.0)).clamp(0.0, 0.5);
-        let fits = if self.exact { pixel == self.colour } else { pixel.distance(faded) <= TOLERANCE };
-        fits.then(|| pixel.distance(self.colour))
+        // The grey edge of a black line can be near a faded colour, and must stay part of its wall.
+        let tint = |colour: DVec3| colour.distance(DVec3::splat(colour.element_sum() / 3.0));
+        let is_grey = tint(self.colour) > TOLERANCE / 2.0 && tint(pixel) < pixel.distance(faded);
+        (pixel.distance(faded) <= TOLERANCE && !is_grey).then(|| pixel.distance(self.colour))
     }
 }
 
@@ -193,12 +209,18 @@ pub(super) fn classify(picture: &Picture, options: &ImportOptions) -> Result<Gri
         swatches.push(Swatch { colour: vector(colour), code: codes.add(code)?, exact });
         wall_is_named |= terrain_called(&[], name) == Some(TerrainId::WALL);
     }
+    let fills = if swatches.iter().any(|swatch| swatch.exact) { fills(picture, options.invert) } else { Vec::new() };
     // With walls of a named colour, other dark marks are lettering.
     let reads_ink = options.threshold.is_some() || options.invert || !(wall_is_named || options.no_walls);
     let threshold = options.threshold.unwrap_or(USUAL_THRESHOLD);
     let paper = DVec3::splat(if options.invert { 0.0 } else { 255.0 });
     let code_of = |colour: Colour| {
-        let fits = swatches.iter().filter_map(|swatch| Some((swatch.misfit(vector(colour), paper)?, swatch.code)));
+        // In a drawing, a colour that fills an area of its own is no shade of another.
+        let may_fit = |swatch: &&Swatch| !swatch.exact || swatch.colour == vector(colour) || !fills.contains(&colour);
+        let fits = swatches
+            .iter()
+            .filter(may_fit)
+            .filter_map(|swatch| Some((swatch.misfit(vector(colour), paper)?, swatch.code)));
         let is_ink = if options.invert { brightness(colour) > threshold } else { brightness(colour) < threshold };
         let plain = if reads_ink && is_ink { ink } else { background };
         fits.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(plain, |(_, code)| code)

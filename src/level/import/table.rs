@@ -115,7 +115,9 @@ impl Table {
         let widest = self.rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
         let lasts = self.rows.iter().filter(|row| row.cells.len() == widest).filter_map(|row| self.values(row).last());
         let filled = lasts.filter(|value| *value != Codes::BLANK);
-        if filled.clone().count() > 1 && filled.clone().all(is_text) {
+        // A value like `7,wet` holds a cell, which must not be lost.
+        let is_note = |value: &str| is_text(value) && value.starts_with(char::is_alphabetic);
+        if filled.clone().count() > 1 && filled.clone().all(is_note) {
             remarks.push(format!("column {widest} holds words, and is left out of the map"));
             self.rows.iter_mut().filter(|row| row.cells.len() == widest).for_each(|row| row.cells.end -= 1);
         }

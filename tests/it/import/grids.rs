@@ -181,6 +181,7 @@ fn a_broken_grid_gets_its_file_line_and_cause() {
         ("m.grd", "DSAA\n5 4\n3 1\n".into(), "m.grd:3: x runs from `3` to `1`"),
         ("m.grd", "DSBB\0\0\0\0".into(), "Surfer 6 Text Grid"),
         ("m.csv", "7;7;7\n7;1,000;7\n".into(), "m.csv:2: `1,000` in column 2 could have a decimal comma"),
+        ("m.txt", "7 7 7,wet\n7 5 7,dry\n".into(), "m.txt:1: `7,wet` in column 3"),
         ("m.csv", "#DIV/0!,7,7\n7,5,7\n7,7,7\n".into(), "m.csv:1: `#DIV/0!` in column 1"),
         ("m.map", "type octile\nheight 2\nwidth 2\nmap\n..\n.x\n".into(), "m.map:6: unknown letter `X` in column 2"),
         ("m.map", "type octile\nwidth 2\nmap\n..\n".into(), "no `height`"),

@@ -127,6 +127,14 @@ fn named_colours_become_terrains_even_in_a_jpeg() {
 }
 
 #[test]
+fn a_colour_takes_its_smoothed_edge_but_not_grey_or_a_like_colour_beside_it() {
+    let (green, edge, other) = ([60, 110, 80], [109, 146, 124], [50, 120, 60]);
+    let stripes = [green, green, green, edge, [255; 3], [100; 3], other, other, other];
+    let folder = Folder::with("p.png", png(RgbImage::from_fn(9, 3, |x, _| Rgb(stripes[x as usize]))));
+    assert_eq!(letters(&folder.import("p.png --cell 1 --terrain #3c6e50=cover"))[0], "cccc.####");
+}
+
+#[test]
 fn a_drawn_wall_of_any_angle_and_thickness_stays_watertight_in_any_cells() {
     let (mut dice, folder) = (dice(2), Folder::new());
     for _ in 0..100 {

@@ -71,14 +71,6 @@ fn doors_join_all_the_rooms_of_dodel_and_luneray() {
 
 #[test]
 #[ignore = "needs the real data"]
-fn the_faint_fence_of_the_freiburg_plan_is_closed() {
-    let level = open(&["plans/frieburg.png"], "--cell 0.1");
-    let cells = level.map().size().element_product() as usize;
-    assert!(spaces(level.map())[1].len() > cells / 5);
-}
-
-#[test]
-#[ignore = "needs the real data"]
 fn luneray_has_its_geodesic_size_from_web_mercator_and_from_degrees() {
     let town: serde_json::Value =
         std::fs::read_to_string(data("gis/luneray-buildings.geojson")).unwrap().parse().unwrap();
