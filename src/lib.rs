@@ -25,6 +25,7 @@ pub mod internal {
     pub use crate::level::{Condition, Edit, Shape, Thing, Zone};
     pub use crate::map::*;
     pub use crate::scene::*;
+    pub use crate::sim::MODEL_VERSION;
     pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
-    pub use crate::timeline::{Bookmark, Change, Marks, Timeline};
+    pub use crate::timeline::{Bookmark, Change, Marks, Opened, Timeline};
 }

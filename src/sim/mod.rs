@@ -1,6 +1,7 @@
 //! The model. Each file is one concern; `schedule` puts them in order. Nothing here knows of a window.
 
 mod approach;
+mod census;
 mod clock;
 mod crowd;
 mod desire;
@@ -32,13 +33,15 @@ use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
+pub(crate) use census::{Census, check_roll};
 pub(crate) use clock::{hour, is_night};
 pub use desire::Desire;
 pub use event::{Event, EventKind};
 pub use figure4::{Aim, Openings, WallPosition, figure_4};
 pub use observe::{Animal, Inspection, Noticed};
 pub use rodent::AgentId;
-pub use snapshot::Snapshot;
+pub(crate) use snapshot::State;
+pub use snapshot::{MODEL_VERSION, Snapshot};
 
 use crate::level::{Level, Params};
 use crate::map::{Contours, Map};

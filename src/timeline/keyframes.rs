@@ -15,87 +15,173 @@ const WIDEST_SPACING_WORK: usize = 16 * FIRST_SPACING_WORK;
 const TICK_WORK: usize = 15;
 /// A snapshot costs about as much as a few ticks.
 const FEWEST_TICKS_APART: usize = 50;
+/// However small they are, since each new one is weighed against all the others.
+const MOST_KEYFRAMES: usize = 8192;
 
 #[derive(Clone)]
-struct Keyframe {
-    t_us: u64,
+pub(super) struct Keyframe {
+    pub(super) snapshot: Arc<Snapshot>,
     /// The number of the user's changes made before it.
-    changes: usize,
-    snapshot: Arc<Snapshot>,
+    pub(super) changes: usize,
+    own_bytes: usize,
+}
+
+impl Keyframe {
+    pub(super) fn new(snapshot: Snapshot, changes: usize) -> Self {
+        Self { own_bytes: snapshot.own_bytes(), snapshot: Arc::new(snapshot), changes }
+    }
+
+    pub(super) fn t_us(&self) -> u64 {
+        self.snapshot.time_us()
+    }
+
+    /// Its place in the order of a run.
+    pub(super) fn moment(&self) -> (u64, usize) {
+        (self.t_us(), self.changes)
+    }
+}
+
+/// What lies before the first keyframe.
+#[derive(Clone)]
+pub(super) enum Before {
+    /// Time 0, which takes no snapshot to return to.
+    Start(Box<Level>),
+    /// A past that is played back. The first keyframe leads on from it, so is never dropped.
+    Recording,
+    Nothing,
 }
 
 #[derive(Clone)]
 pub(super) struct Keyframes {
-    /// The level at time 0, until the budget puts that out of reach.
-    start: Option<Level>,
+    before: Before,
     kept: Vec<Keyframe>,
     budget_bytes: usize,
     spacing_work: usize,
-    ticks_since_last: usize,
+    /// Since the last keyframe that the run has passed.
+    ticks: usize,
+    work: usize,
 }
 
 impl Keyframes {
-    pub(super) fn new(start: &Level, budget_bytes: usize) -> Self {
-        Self {
-            start: Some(start.clone()),
-            kept: Vec::new(),
-            budget_bytes,
-            spacing_work: FIRST_SPACING_WORK,
-            ticks_since_last: 0,
-        }
+    /// `kept` must be in order.
+    pub(super) fn new(before: Before, kept: Vec<Keyframe>, budget_bytes: usize) -> Self {
+        Self { before, kept, budget_bytes, spacing_work: FIRST_SPACING_WORK, ticks: 0, work: 0 }
     }
 
     pub(super) fn budget_bytes(&self) -> usize {
         self.budget_bytes
     }
 
+    pub(super) fn reaches_start(&self) -> bool {
+        matches!(self.before, Before::Start(_))
+    }
+
     /// `None` if there is nothing to return to.
     pub(super) fn earliest_us(&self) -> Option<u64> {
-        if self.start.is_some() { Some(0) } else { self.kept.first().map(|first| first.t_us) }
+        if self.reaches_start() { Some(0) } else { self.kept.first().map(Keyframe::t_us) }
     }
 
-    /// Call it after each tick that has not been run before.
-    pub(super) fn offer(&mut self, simulation: &Simulation, changes: usize) {
-        self.ticks_since_last += 1;
-        let work = self.ticks_since_last * (simulation.population() + TICK_WORK);
-        if self.ticks_since_last < FEWEST_TICKS_APART || work < self.spacing_work {
+    /// Counts work other than ticks that a replay from the last keyframe would do again.
+    pub(super) fn charge(&mut self, work: usize) {
+        self.work += work;
+    }
+
+    /// Call it after each tick. A replayed one may fill a gap, but takes no other keyframe's room.
+    pub(super) fn offer(&mut self, simulation: &Simulation, changes: usize, is_replay: bool) {
+        let place = self.kept.partition_point(|keyframe| keyframe.t_us() < simulation.time_us());
+        if self.kept.get(place).is_some_and(|next| next.t_us() == simulation.time_us()) {
+            (self.ticks, self.work) = (0, 0);
             return;
         }
-        self.ticks_since_last = 0;
-        if Snapshot::bytes_for(simulation.population()) > self.budget_bytes {
-            (self.start, self.kept) = (None, Vec::new());
+        (self.ticks, self.work) = (self.ticks + 1, self.work + simulation.population() + TICK_WORK);
+        if self.ticks < FEWEST_TICKS_APART || self.work < self.spacing_work {
             return;
         }
-        self.kept.push(Keyframe { t_us: simulation.time_us(), changes, snapshot: Arc::new(simulation.snapshot()) });
-        while !self.kept.is_empty() && self.bytes() > self.budget_bytes {
-            if work < WIDEST_SPACING_WORK && self.spacing_work < WIDEST_SPACING_WORK {
-                self.spacing_work = 2 * self.spacing_work.max(work);
-                self.kept = self.kept.iter().rev().step_by(2).rev().cloned().collect();
-            } else {
-                self.start = None;
-                self.kept.remove(0);
+        if !is_replay {
+            self.push(simulation, changes);
+        } else if self.could_hold(simulation) {
+            self.kept.insert(place, Keyframe::new(simulation.snapshot(), changes));
+            if self.overflows() {
+                self.kept.remove(place);
             }
         }
+        (self.ticks, self.work) = (0, 0);
     }
 
-    fn bytes(&self) -> usize {
-        let earlier = std::iter::once(None).chain(self.kept.iter().map(|keyframe| Some(&*keyframe.snapshot)));
-        self.kept.iter().zip(earlier).map(|(keyframe, earlier)| keyframe.snapshot.bytes_beside(earlier)).sum()
+    fn could_hold(&self, simulation: &Simulation) -> bool {
+        Snapshot::bytes_for(simulation.population()) <= self.budget_bytes
+    }
+
+    fn overflows(&self) -> bool {
+        self.kept.len() > MOST_KEYFRAMES || bytes(&self.kept) > self.budget_bytes
+    }
+
+    /// Adds a last keyframe, and makes room for it.
+    fn push(&mut self, simulation: &Simulation, changes: usize) {
+        let pinned = usize::from(matches!(self.before, Before::Recording));
+        if self.could_hold(simulation) {
+            self.kept.push(Keyframe::new(simulation.snapshot(), changes));
+        } else if pinned == 0 {
+            (self.before, self.kept) = (Before::Nothing, Vec::new());
+        }
+        while self.kept.len() > pinned && self.overflows() {
+            let spacing_work = self.spacing_work.max(self.work);
+            if self.kept.len() > pinned + 1 && (pinned == 1 || spacing_work < WIDEST_SPACING_WORK) {
+                self.spacing_work = spacing_work.saturating_mul(2);
+                let loose = self.kept.split_off(pinned);
+                self.kept.extend(loose.into_iter().rev().step_by(2).rev());
+            } else {
+                self.kept.remove(pinned);
+                if pinned == 0 {
+                    self.before = Before::Nothing;
+                }
+            }
+        }
     }
 
     /// The run at the last keyframe up to `t_us`, or else at the earliest, with its number of changes.
     /// `None` if `wanted` refuses that keyframe's time.
-    pub(super) fn restore(&self, t_us: u64, wanted: impl Fn(u64) -> bool) -> Option<(Simulation, usize)> {
-        match (self.kept.partition_point(|keyframe| keyframe.t_us <= t_us), &self.start) {
-            (0, Some(start)) => wanted(0).then(|| (Simulation::new(start), 0)),
+    pub(super) fn restore(&mut self, t_us: u64, wanted: impl Fn(u64) -> bool) -> Option<(Simulation, usize)> {
+        let restored = match (self.kept.partition_point(|keyframe| keyframe.t_us() <= t_us), &self.before) {
+            (0, Before::Start(level)) => wanted(0).then(|| (Simulation::new(level), 0))?,
             (after, _) => {
-                let keyframe = self.kept.get(after.saturating_sub(1)).filter(|keyframe| wanted(keyframe.t_us))?;
-                Some((Simulation::restore(&keyframe.snapshot), keyframe.changes))
+                let keyframe = self.kept.get(after.saturating_sub(1)).filter(|keyframe| wanted(keyframe.t_us()))?;
+                (Simulation::restore(&keyframe.snapshot), keyframe.changes)
             }
-        }
+        };
+        (self.ticks, self.work) = (0, 0);
+        Some(restored)
     }
 
     pub(super) fn drop_after(&mut self, t_us: u64) {
-        self.kept.retain(|keyframe| keyframe.t_us <= t_us);
+        self.kept.retain(|keyframe| keyframe.t_us() <= t_us);
     }
+
+    /// Gives up all that comes before the first `count` changes. `simulation` stands at the end, after `changes`.
+    /// Returns the new earliest moment, from which changes are counted from now on.
+    pub(super) fn begin_after(&mut self, count: usize, simulation: &Simulation, changes: usize) -> Option<Keyframe> {
+        self.before = Before::Nothing;
+        self.kept.retain(|keyframe| keyframe.changes >= count);
+        if self.kept.is_empty() {
+            self.push(simulation, changes);
+        }
+        let first = self.kept.first()?.clone();
+        self.kept.iter_mut().for_each(|keyframe| keyframe.changes -= first.changes);
+        Some(first)
+    }
+
+    /// The first keyframe, and others evenly chosen: no more than `most` in all, or than fit in `most_bytes`.
+    pub(super) fn few(&self, most: usize, most_bytes: usize) -> Vec<Keyframe> {
+        let mut few = self.kept.clone();
+        while few.len() > 1 && (few.len() > most || bytes(&few) > most_bytes) {
+            few = few.into_iter().step_by(2).collect();
+        }
+        few
+    }
+}
+
+fn bytes(keyframes: &[Keyframe]) -> usize {
+    let earlier = std::iter::once(None).chain(keyframes.iter().map(|keyframe| Some(&*keyframe.snapshot)));
+    let each = keyframes.iter().zip(earlier);
+    each.map(|(keyframe, earlier)| keyframe.own_bytes + keyframe.snapshot.map_bytes_beside(earlier)).sum()
 }

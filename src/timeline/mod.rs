@@ -1,30 +1,35 @@
 //! A run with its past: any earlier moment is reached by restoring a snapshot and replaying what was changed since.
+//!
+//! A run saved by an earlier model cannot be replayed. Up to the *seam*, where that model left off, it is played back
+//! from its tracks instead, a sample to a tick.
 
+pub(crate) mod archive;
+mod history;
 mod keyframes;
+mod saved;
+mod stored;
+mod tracks;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::Result;
-use crate::level::{Edit, Level};
+pub use history::Change;
+pub use saved::Opened;
+
+use crate::error::{Error, Result};
+use crate::level::Level;
 use crate::map::Point;
-use crate::sim::{AgentId, Animal, Event, Inspection, Simulation};
-use crate::units::{micros, seconds};
-use keyframes::Keyframes;
+use crate::sim::{AgentId, Animal, Event, Inspection, Simulation, Snapshot};
+use crate::units::{micros, seconds, stopwatch_text};
+use history::History;
+use keyframes::{Before, Keyframe, Keyframes};
+use tracks::{Span, Tracks};
 
 const USUAL_BUDGET_BYTES: usize = 512 << 20;
-/// Past this many events, the oldest are forgotten.
+/// Past this many events since the seam, the oldest of those are forgotten.
 const MOST_EVENTS: usize = 200_000;
-
-/// Something that the user does to a run.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub enum Change {
-    Level(Edit),
-    RemoveAnimal(AgentId),
-    MoveAnimal(AgentId, Point),
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Bookmark {
@@ -34,6 +39,7 @@ pub struct Bookmark {
 
 /// What the user has marked on a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Marks {
     pub bookmarks: Vec<Bookmark>,
     /// The in and out points of a video.
@@ -44,13 +50,15 @@ pub struct Marks {
 /// Cloning one is cheap beside replaying it, and gives a run that can be explored on another thread.
 pub struct Timeline {
     simulation: Simulation,
-    /// The simulation's level, to share with frames.
+    /// Before the seam: the sample at which playback stands. The simulation is then idle, somewhere past the seam.
+    playing: Option<usize>,
+    /// The level at this time, to share with frames.
     level: Arc<Level>,
     keyframes: Keyframes,
-    /// Each with the time, between two ticks, at which it was made.
-    changes: Vec<(u64, Change)>,
-    /// How many of those the simulation has undergone.
+    history: History,
+    /// How many of the history's changes have been made by this time.
     applied: usize,
+    tracks: Tracks,
     /// Each with the end of its tick.
     events: VecDeque<(u64, Event)>,
     /// The furthest time reached.
@@ -64,7 +72,8 @@ impl Clone for Timeline {
             simulation: Simulation::restore(&self.simulation.snapshot()),
             level: self.level.clone(),
             keyframes: self.keyframes.clone(),
-            changes: self.changes.clone(),
+            history: self.history.clone(),
+            tracks: self.tracks.clone(),
             events: self.events.clone(),
             marks: self.marks.clone(),
             ..*self
@@ -77,33 +86,51 @@ impl Timeline {
         Self::with_budget(level, USUAL_BUDGET_BYTES)
     }
 
-    /// `budget_bytes` bounds the memory that snapshots take.
+    /// `budget_bytes` bounds the memory that snapshots take. The user's changes may take a quarter as much again.
     pub fn with_budget(level: &Level, budget_bytes: usize) -> Self {
+        let (simulation, mut tracks) = (Simulation::new(level), Tracks::new(Vec::new(), Vec::new(), 0));
+        tracks.reach(&simulation);
         Self {
-            simulation: Simulation::new(level),
+            simulation,
+            playing: None,
             level: Arc::new(level.clone()),
-            keyframes: Keyframes::new(level, budget_bytes),
-            changes: Vec::new(),
+            keyframes: Keyframes::new(Before::Start(Box::new(level.clone())), Vec::new(), budget_bytes),
+            history: History::new(level.clone()),
             applied: 0,
+            tracks,
             events: VecDeque::new(),
             end_us: 0,
             marks: Marks::default(),
         }
     }
 
+    fn playback(&self) -> Option<Span<'_>> {
+        self.playing.map(|sample| self.tracks.span(sample, &self.level.map))
+    }
+
+    fn time_us(&self) -> u64 {
+        self.playback().map_or_else(|| self.simulation.time_us(), |span| span.to.t_us)
+    }
+
+    /// 0 if the whole run is this model's.
+    fn seam_us(&self) -> u64 {
+        self.tracks.inherited().last().map_or(0, |last| last.t_us)
+    }
+
     /// The end of the tick at which the run stands. Any instant within that tick can be looked at.
     pub fn time_s(&self) -> f64 {
-        self.simulation.time_s()
+        seconds(self.time_us())
     }
 
     /// Whether it stands at or past `t_s`.
     pub fn has_reached(&self, t_s: f64) -> bool {
-        self.simulation.time_us() >= micros(t_s)
+        self.time_us() >= micros(t_s)
     }
 
     /// The earliest time that can be returned to. It is 0 unless the memory budget has run out.
     pub fn earliest_s(&self) -> f64 {
-        seconds(self.keyframes.earliest_us().unwrap_or(self.simulation.time_us()))
+        let first_us = self.tracks.inherited().first().map(|first| first.t_us);
+        seconds(first_us.or(self.keyframes.earliest_us()).unwrap_or(self.time_us()))
     }
 
     /// The furthest time reached.
@@ -112,7 +139,7 @@ impl Timeline {
     }
 
     pub fn steps(&self) -> u64 {
-        self.simulation.steps()
+        self.playback().map_or_else(|| self.simulation.steps(), |span| span.to.steps)
     }
 
     /// The level as it is at this time.
@@ -136,98 +163,178 @@ impl Timeline {
 
     /// The times of the user's changes.
     pub fn change_times_s(&self) -> impl Iterator<Item = f64> {
-        self.changes.iter().map(|(t_us, _)| seconds(*t_us))
+        self.history.changes().iter().map(|(t_us, _)| seconds(*t_us))
     }
 
     pub fn animals_at(&self, t_s: f64) -> Vec<Animal> {
-        self.simulation.animals_at(t_s)
+        self.playback().map_or_else(|| self.simulation.animals_at(t_s), |span| span.animals_at(t_s))
     }
 
     pub fn population(&self) -> usize {
-        self.simulation.population()
+        self.playback().map_or_else(|| self.simulation.population(), |span| span.to.population)
     }
 
     /// Visits the path through this tick of one animal, or of all.
     pub fn each_path(&self, only: Option<AgentId>, visit: impl FnMut(AgentId, &mut dyn Iterator<Item = (f64, Point)>)) {
-        self.simulation.each_path(only, visit);
+        match self.playback() {
+            Some(span) => span.each_path(only, visit),
+            None => self.simulation.each_path(only, visit),
+        }
     }
 
+    /// `None` also where the run is played back, since tracks do not tell what an animal perceived.
     pub fn inspect(&self, id: AgentId, t_s: f64) -> Option<Inspection> {
-        self.simulation.inspect(id, t_s)
+        self.playing.is_none().then(|| self.simulation.inspect(id, t_s)).flatten()
     }
 
-    /// The whole state at this time.
-    pub fn snapshot(&self) -> crate::sim::Snapshot {
-        self.simulation.snapshot()
+    /// The whole state at this time. Where the run is played back, it is made up from what the tracks show.
+    pub fn snapshot(&self) -> Snapshot {
+        self.revived().as_ref().unwrap_or(&self.simulation).snapshot()
+    }
+
+    /// A simulation that takes up from the sample at which playback stands.
+    fn revived(&self) -> Option<Simulation> {
+        let span = self.playback()?;
+        let census = self.simulation.census().earlier(span.to.t_us, span.to.steps, &span.animals_at(self.time_s()));
+        Some(Simulation::from_census(&self.level, &census))
     }
 
     /// Goes on by one tick: again, if this is the past.
     pub fn tick(&mut self) {
+        self.leave_playback_at_seam();
         self.catch_up();
+        if let Some(sample) = &mut self.playing {
+            *sample += 1;
+            return;
+        }
+        let from_us = self.simulation.time_us();
         self.simulation.tick();
         let (events, now_us) = (self.simulation.take_events(), self.simulation.time_us());
+        self.keyframes.offer(&self.simulation, self.applied, now_us <= self.end_us);
         if now_us > self.end_us {
+            self.tracks.follow(&self.simulation, from_us.max(self.end_us));
             self.end_us = now_us;
             self.events.extend(events.into_iter().map(|event| (now_us, event)));
-            self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
-            self.keyframes.offer(&self.simulation, self.applied);
+            self.forget_early_events();
+        }
+    }
+
+    fn leave_playback_at_seam(&mut self) {
+        if self.playing.is_some() && self.time_us() == self.seam_us() {
+            self.restore(self.seam_us(), |_| true);
+        }
+    }
+
+    fn forget_early_events(&mut self) {
+        if self.events.len() > MOST_EVENTS {
+            let inherited = self.events.partition_point(|(t_us, _)| *t_us <= self.seam_us());
+            if self.events.len() - inherited > MOST_EVENTS {
+                self.events.drain(inherited..self.events.len() - MOST_EVENTS * 9 / 10);
+            }
         }
     }
 
     /// Makes again the changes that were made at this very time. `tick` does so by itself.
     pub fn catch_up(&mut self) {
-        while let Some((_, change)) =
-            self.changes.get(self.applied).filter(|(t_us, _)| *t_us <= self.simulation.time_us())
-        {
-            // It was accepted once, in the same state.
-            _ = apply(&mut self.simulation, &mut self.level, change);
+        self.catch_up_to(self.time_us());
+    }
+
+    fn catch_up_to(&mut self, now_us: u64) {
+        while let Some((_, change)) = self.history.changes().get(self.applied).filter(|(t_us, _)| *t_us <= now_us) {
+            if self.playing.is_some() {
+                change.make_in(Arc::make_mut(&mut self.level));
+            } else {
+                // It was accepted once, in the same state.
+                _ = change.make(&mut self.simulation);
+                self.keyframes.charge(change.work(&self.simulation));
+                self.level = Arc::new(self.simulation.level().clone());
+            }
             self.applied += 1;
         }
     }
 
     /// Jumps to a time at or before `t_s`, from which ticking gets there soonest.
     pub fn jump_before(&mut self, t_s: f64) {
-        let (to_us, now_us) = (micros(t_s), self.simulation.time_us());
-        let worth_it = |keyframe_us: u64| now_us > to_us || keyframe_us > now_us;
-        if let Some((simulation, applied)) = self.keyframes.restore(to_us, worth_it) {
-            (self.level, self.simulation, self.applied) = (Arc::new(simulation.level().clone()), simulation, applied);
+        let (to_us, now_us) = (micros(t_s), self.time_us());
+        if to_us >= self.seam_us() {
+            let must = now_us > to_us || self.playing.is_some();
+            return self.restore(to_us, |keyframe_us| must || keyframe_us > now_us);
+        }
+        let sample = self.tracks.inherited().partition_point(|sample| sample.t_us <= to_us).saturating_sub(1);
+        let sample_us = self.tracks.inherited()[sample].t_us;
+        if self.history.changes()[..self.applied].last().is_some_and(|(t_us, _)| *t_us > to_us) {
+            (self.level, self.applied) = (Arc::new(self.history.first_level().clone()), 0);
+        }
+        self.playing = Some(sample);
+        self.catch_up_to(sample_us);
+    }
+
+    fn restore(&mut self, t_us: u64, wanted: impl Fn(u64) -> bool) {
+        if let Some((simulation, applied)) = self.keyframes.restore(t_us, wanted) {
+            (self.level, self.simulation) = (Arc::new(simulation.level().clone()), simulation);
+            (self.playing, self.applied) = (None, applied);
         }
     }
 
     /// Stands at the tick that holds `t_s`, which may lie in the past or the future.
     pub fn seek(&mut self, t_s: f64) {
+        self.seek_while(t_s, || true);
+    }
+
+    /// False if `go_on` stopped it on the way.
+    fn seek_while(&mut self, t_s: f64, mut go_on: impl FnMut() -> bool) -> bool {
         self.jump_before(t_s);
         while !self.has_reached(t_s) {
+            if !go_on() {
+                return false;
+            }
             self.tick();
         }
-        if self.simulation.time_us() == micros(t_s) {
-            self.catch_up();
-        }
+        self.catch_up_to(micros(t_s));
+        true
     }
 
     /// Changes the run from now on. If this is the past, what had followed is dropped.
+    ///
+    /// Where that past is played back, the present model takes over from what the tracks show.
     pub fn change(&mut self, change: Change) -> Result<()> {
+        self.leave_playback_at_seam();
         self.catch_up();
-        apply(&mut self.simulation, &mut self.level, &change)?;
-        if matches!(&change, Change::Level(edit) if edit.restarts()) {
-            *self = Self::with_budget(&self.level, self.keyframes.budget_bytes());
+        if self.playback().is_some_and(|span| span.to.poses.len() < span.to.population) && !change.restarts() {
+            let seam = stopwatch_text(seconds(self.seam_us()));
+            return Err(Error::input(format!("only some of the mice were saved at this time; go on to {seam} first")));
+        }
+        let mut revived = self.revived();
+        change.make(revived.as_mut().unwrap_or(&mut self.simulation))?;
+        let takes_over = revived.map(|revived| self.simulation = revived).is_some();
+        (self.playing, self.level) = (None, Arc::new(self.simulation.level().clone()));
+        let budget_bytes = self.keyframes.budget_bytes();
+        if change.restarts() {
+            *self = Self::with_budget(&self.level, budget_bytes);
             return Ok(());
         }
         self.end_us = self.simulation.time_us();
         self.keyframes.drop_after(self.end_us);
+        self.keyframes.charge(change.work(&self.simulation));
+        self.tracks.drop_after(self.end_us);
         self.events.truncate(self.events.partition_point(|(t_us, _)| *t_us <= self.end_us));
-        self.changes.truncate(self.applied);
-        self.changes.push((self.end_us, change));
+        self.history.truncate(self.applied);
+        self.history.push(self.end_us, change);
         self.applied += 1;
+        if takes_over {
+            let seam = Keyframe::new(self.simulation.snapshot(), self.applied);
+            self.keyframes = Keyframes::new(Before::Recording, vec![seam], budget_bytes);
+        }
+        self.history.excess(budget_bytes / 4).into_iter().for_each(|count| self.forget_changes(count));
         Ok(())
     }
-}
 
-fn apply(simulation: &mut Simulation, level: &mut Arc<Level>, change: &Change) -> Result<()> {
-    match change {
-        Change::Level(edit) => simulation.apply(edit).map(|()| *level = Arc::new(simulation.level().clone()))?,
-        Change::RemoveAnimal(id) => simulation.remove_animal(*id),
-        Change::MoveAnimal(id, at) => simulation.move_animal(*id, *at),
+    /// Gives up the past as far as the first `count` changes, at least. The run must stand at its end.
+    fn forget_changes(&mut self, count: usize) {
+        let first = self.keyframes.begin_after(count, &self.simulation, self.applied);
+        let (t_us, count) = first.as_ref().map_or((self.end_us, self.applied), Keyframe::moment);
+        self.history.forget(count, first.as_ref().map_or(&self.level, |first| first.snapshot.level()));
+        self.tracks.drop_before(t_us);
+        self.applied -= count;
     }
-    Ok(())
 }
