@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::SPECIES;
 use super::table::{Table, text_field};
 use crate::error::Result;
-use crate::files::Draft;
 use crate::sim::{AgentId, Simulation};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Stay {
     inside: bool,
     time_s: f64,
@@ -17,7 +18,7 @@ struct Stay {
 }
 
 /// For each animal, a stay for each of the level's zones.
-#[derive(Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct ZoneTally(HashMap<AgentId, Vec<Stay>>);
 
 impl ZoneTally {
@@ -48,11 +49,11 @@ impl ZoneTally {
         });
     }
 
-    /// `None` for a level without zones.
-    pub(super) fn write(&self, path: &Path, simulation: &Simulation) -> Result<Option<Draft>> {
+    /// Writes nothing for a level without zones.
+    pub(super) fn write(&self, path: &Path, simulation: &Simulation) -> Result<()> {
         let zones = &simulation.level().zones;
         if zones.is_empty() {
-            return Ok(None);
+            return Ok(());
         }
         let mut table = Table::begin(path, "id,species,sex,zone,time_s,entries")?;
         for animal in simulation.animals() {
@@ -61,6 +62,6 @@ impl ZoneTally {
                 table.row(format_args!("{id},{SPECIES},{sex},{name},{time_s:.3},{entries}"))?;
             }
         }
-        table.into_draft().map(Some)
+        table.secure().map(drop)
     }
 }

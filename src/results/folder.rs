@@ -1,0 +1,108 @@
+//! Where a run's files are while it goes on, and how they take their places without harming earlier results.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::files::{numbered, write_failed};
+
+pub(super) const TRACKS: &str = "tracks.csv";
+pub(super) const EVENTS: &str = "events.csv";
+pub(super) const ZONES: &str = "zones.csv";
+pub(super) const LEVEL: &str = "level.ron";
+pub(super) const SUMMARY: &str = "summary.json";
+pub(super) const SAVED_RUN: &str = "run.thigmo";
+pub(super) const CHECKPOINT: &str = "checkpoint.gz";
+/// The checkpoint moves last, so that a run killed while its files are moving can still be resumed.
+const FILES: [&str; 7] = [TRACKS, EVENTS, ZONES, LEVEL, SAVED_RUN, SUMMARY, CHECKPOINT];
+const UNFINISHED: &str = "thigmo-unfinished";
+
+/// A folder of results, which one run at a time may write to.
+pub(crate) struct Folder {
+    path: PathBuf,
+    /// Where files are written. It outlasts the run only if it holds a checkpoint.
+    unfinished: PathBuf,
+    lock: Option<File>,
+}
+
+impl Folder {
+    /// Fails at once if it cannot be written, so that no work is wasted.
+    pub(crate) fn claim(path: &Path) -> Result<Self> {
+        let refuse = |cause: &str| Error::input(cause).in_file(path);
+        if path.is_file() {
+            return Err(refuse("this is a file; results need a folder"));
+        }
+        let unfinished = path.join(UNFINISHED);
+        let lock = fs::create_dir_all(&unfinished)
+            .and_then(|()| File::create(unfinished.join("lock")))
+            .map_err(|error| refuse(&format!("cannot write there ({}); choose another folder", error.kind())))?;
+        // Some network disks have no locks, which is no reason not to run.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            return Err(refuse("another run is writing to this folder; wait for it, or choose another"));
+        }
+        Ok(Self { path: path.into(), unfinished, lock: Some(lock) })
+    }
+
+    pub(super) fn draft(&self, name: &str) -> PathBuf {
+        self.unfinished.join(name)
+    }
+
+    pub(super) fn published(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    /// The checkpoint of the last run begun in a folder, and whether that run was killed or failed.
+    pub(super) fn last_checkpoint(path: &Path) -> Option<(PathBuf, bool)> {
+        let places = [(path.join(UNFINISHED).join(CHECKPOINT), true), (path.join(CHECKPOINT), false)];
+        places.into_iter().find(|(file, _)| file.exists())
+    }
+
+    /// Clears away what a killed run has left. If that run can be resumed, it is kept, in the folder returned.
+    pub(crate) fn clear_drafts(&self) -> Result<Option<PathBuf>> {
+        if self.draft(CHECKPOINT).exists() {
+            return self.set_aside(&self.unfinished);
+        }
+        remove_files(&self.unfinished).map(|()| None)
+    }
+
+    /// Moves the drafts into place. Returns the folder to which earlier results were moved, if there were any.
+    pub(super) fn publish(&self, supersede: bool) -> Result<Option<PathBuf>> {
+        // Each file of a superseded run has a draft that replaces it in one step.
+        let earlier = if supersede { None } else { self.set_aside(&self.path)? };
+        move_files(&self.unfinished, &self.path).map(|()| earlier)
+    }
+
+    fn set_aside(&self, from: &Path) -> Result<Option<PathBuf>> {
+        if files_in(from).next().is_none() {
+            return Ok(None);
+        }
+        let aside = numbered(&self.path.join("earlier"), "-");
+        fs::create_dir(&aside).map_err(|error| write_failed(&aside, error))?;
+        move_files(from, &aside).map(|()| Some(aside))
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        if !self.draft(CHECKPOINT).exists() {
+            // Windows does not remove a folder with an open file in it.
+            self.lock = None;
+            _ = fs::remove_dir_all(&self.unfinished);
+        }
+    }
+}
+
+fn files_in(folder: &Path) -> impl Iterator<Item = &'static str> {
+    FILES.into_iter().filter(|name| folder.join(name).is_file())
+}
+
+fn move_files(from: &Path, to: &Path) -> Result<()> {
+    files_in(from).try_for_each(|name| {
+        fs::rename(from.join(name), to.join(name)).map_err(|error| write_failed(&to.join(name), error))
+    })
+}
+
+fn remove_files(folder: &Path) -> Result<()> {
+    files_in(folder)
+        .try_for_each(|name| fs::remove_file(folder.join(name)).map_err(|error| write_failed(folder, error)))
+}
