@@ -22,6 +22,7 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 /// What this crate's own tests and benchmarks reach for. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::level::Params;
     pub use crate::level::import::{ImportOptions, MapKind, Scale, Survey, Units, import, load_picture, survey};
     pub use crate::level::{Condition, Edit, Shape, Thing, Zone};
     pub use crate::map::*;

@@ -1,0 +1,9 @@
+//! Rewinding, saving and resuming. The oracle is a plain `Simulation`, run once from the start.
+
+mod bad_files;
+mod earlier_model;
+mod file;
+mod model_version;
+mod resume;
+mod rewind;
+mod story;
