@@ -6,3 +6,4 @@ mod levels;
 mod model;
 mod plan;
 mod support;
+mod timeline;
