@@ -12,6 +12,7 @@ mod scene;
 mod sim;
 mod timeline;
 mod units;
+mod video;
 
 #[doc(hidden)]
 pub use cli::main;
@@ -28,4 +29,5 @@ pub mod internal {
     pub use crate::scene::*;
     pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
     pub use crate::timeline::{Bookmark, Change, Marks, Timeline};
+    pub use crate::video::{Camera, Chapter, Film, Finished, Recipe, Shot, check_path, export};
 }

@@ -5,6 +5,8 @@ mod import;
 mod levels;
 mod params;
 mod progress;
+mod record;
+mod remake;
 mod run;
 mod setup;
 
@@ -36,6 +38,10 @@ struct Cli {
 enum Command {
     /// Run without a window, and write tracks and events as CSV
     Run(run::Args),
+    /// Make a video or a picture, with no display
+    Record(Box<record::Args>),
+    /// Make a video or a picture again, from the file beside it
+    Remake(remake::Args),
     /// Convert a map into a level file
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
@@ -50,8 +56,10 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => cli.setup.level().map(drop),
+        None => cli.setup.level().and_then(|level| record::demo(&level)),
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Record(args)) => record::record(&args),
+        Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),

@@ -18,7 +18,7 @@ pub use canvas::{Align, Canvas, Colour, Figure, Pixel};
 pub use furniture::{legend, scale_bar};
 pub use heat::Heat;
 pub use view::View;
-pub use watcher::Watcher;
+pub use watcher::{TRAIL_S, Watcher};
 
 use crate::level::{Level, Sex, Thing};
 use crate::map::Point;

@@ -8,7 +8,7 @@ use crate::map::Point;
 use crate::sim::AgentId;
 use crate::timeline::Timeline;
 
-const TRAIL_S: f64 = 12.0;
+pub const TRAIL_S: f64 = 12.0;
 const RECENT_S: f64 = 8.0;
 /// Trails are kept for the animals with the lowest numbers, up to this many.
 const MOST_TRAILS: usize = 1000;

@@ -79,8 +79,15 @@ fn stop_to_sniff(
 }
 
 /// In order of number, because one that starts to step round makes the other wait for it.
-fn move_on(habitat: Res<Habitat>, clock: Res<Clock>, roster: Res<Roster>, mut animals: Query<(&AgentId, Greeter)>, mut due: Local<Vec<AgentId>>) {
-    let is_due = |motion: &Motion| matches!(motion.halt(), Some(Halt::Sniffing { until_s, .. }) if clock.end_s() >= until_s);
+fn move_on(
+    habitat: Res<Habitat>,
+    clock: Res<Clock>,
+    roster: Res<Roster>,
+    mut animals: Query<(&AgentId, Greeter)>,
+    mut due: Local<Vec<AgentId>>,
+) {
+    let is_due =
+        |motion: &Motion| matches!(motion.halt(), Some(Halt::Sniffing { until_s, .. }) if clock.end_s() >= until_s);
     due.clear();
     animals.iter().for_each(|(id, (_, _, motion, ..))| due.extend(is_due(motion).then_some(*id)));
     due.sort_unstable();

@@ -138,7 +138,9 @@ fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f6
     let (map, body_m, paths) = (habitat.map(), habitat.params().body_length_m, [a.0, b.0]);
     let in_sight = |a: Point, b: Point| map.in_sight(a, b);
     // Bodies touch round a corner too, though not through a thin wall.
-    let in_touch = |a: Point, b: Point| [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| in_sight(a, via) && in_sight(via, b));
+    let in_touch = |a: Point, b: Point| {
+        [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| in_sight(a, via) && in_sight(via, b))
+    };
     let apart_m = |t_s: f64| a.0.at(t_s).distance(b.0.at(t_s));
     if a.1.sex != b.1.sex && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3) {
         let together = apart_m(from_s) <= body_m && map.in_sight(a.0.at(from_s), b.0.at(from_s));
@@ -161,7 +163,12 @@ fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f6
 }
 
 /// The first time at which two paths are within `near_m`, `linked` and still closing; and which moves towards the other.
-fn closing_within(paths: [&Path; 2], near_m: f64, from_s: f64, linked: impl Fn(Point, Point) -> bool) -> Option<(f64, [bool; 2])> {
+fn closing_within(
+    paths: [&Path; 2],
+    near_m: f64,
+    from_s: f64,
+    linked: impl Fn(Point, Point) -> bool,
+) -> Option<(f64, [bool; 2])> {
     let mut start_s = from_s;
     let mut from = paths.map(|path| path.at(start_s));
     loop {

@@ -1,6 +1,7 @@
 //! A run with its past: any earlier moment is reached by restoring a snapshot and replaying what was changed since.
 
 mod keyframes;
+mod script;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use crate::map::Point;
 use crate::sim::{AgentId, Animal, Event, Inspection, Simulation};
 use crate::units::{micros, seconds};
 use keyframes::Keyframes;
+pub use script::Script;
 
 const USUAL_BUDGET_BYTES: usize = 512 << 20;
 /// Past this many events, the oldest are forgotten.
@@ -46,6 +48,8 @@ pub struct Timeline {
     simulation: Simulation,
     /// The simulation's level, to share with frames.
     level: Arc<Level>,
+    /// The level at time 0.
+    start: Arc<Level>,
     keyframes: Keyframes,
     /// Each with the time, between two ticks, at which it was made.
     changes: Vec<(u64, Change)>,
@@ -63,6 +67,7 @@ impl Clone for Timeline {
         Self {
             simulation: Simulation::restore(&self.simulation.snapshot()),
             level: self.level.clone(),
+            start: self.start.clone(),
             keyframes: self.keyframes.clone(),
             changes: self.changes.clone(),
             events: self.events.clone(),
@@ -82,6 +87,7 @@ impl Timeline {
         Self {
             simulation: Simulation::new(level),
             level: Arc::new(level.clone()),
+            start: Arc::new(level.clone()),
             keyframes: Keyframes::new(level, budget_bytes),
             changes: Vec::new(),
             applied: 0,

@@ -1,0 +1,64 @@
+//! The colours of a GIF, chosen as they come. Once a colour has an entry it keeps it, so nothing flickers.
+
+use std::collections::BTreeMap;
+
+/// The entry that stands for "as in the frame before". No colour has it.
+pub(super) const UNCHANGED: u8 = 0;
+pub(super) const ENTRIES: usize = 256;
+/// A colour on this many pixels of a frame is ground or a coat, not the blur at an edge, and should be exact.
+const FLAT_PIXELS: usize = 300;
+const MOST_EXACT: usize = 96;
+
+pub(super) struct Palette {
+    colours: Vec<[u8; 3]>,
+    /// For every 24-bit colour. Only the few pages of it that are used take memory.
+    entries: Vec<u8>,
+}
+
+fn key(&[r, g, b, _]: &[u8; 4]) -> usize {
+    u32::from_be_bytes([0, r, g, b]) as usize
+}
+
+impl Palette {
+    pub(super) fn new() -> Self {
+        Self { colours: vec![[0; 3]], entries: vec![UNCHANGED; 1 << 24] }
+    }
+
+    /// The entry for each pixel.
+    pub(super) fn index(&mut self, pixels: &[[u8; 4]]) -> Vec<u8> {
+        let mut counts = BTreeMap::<usize, usize>::new();
+        for run in pixels.chunk_by(|a, b| a == b).filter(|run| self.entries[key(&run[0])] == UNCHANGED) {
+            *counts.entry(key(&run[0])).or_default() += run.len();
+        }
+        let mut newcomers = Vec::from_iter(counts);
+        newcomers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        for (key, count) in newcomers {
+            let [_, colour @ ..] = (key as u32).to_be_bytes();
+            self.entries[key] = self.admit(colour, count);
+        }
+        pixels.iter().map(|pixel| self.entries[key(pixel)]).collect()
+    }
+
+    /// The fuller the palette, the further a colour must be from all others to get an entry of its own.
+    /// So there is still room for a new hue late in the video.
+    fn admit(&mut self, colour: [u8; 3], pixels: usize) -> u8 {
+        let distance2 = |other: &[u8; 3]| (0..3).map(|k| u32::from(colour[k].abs_diff(other[k])).pow(2)).sum::<u32>();
+        let nearest = self.colours.iter().map(distance2).zip(0..=u8::MAX).skip(1).min();
+        let (taken, fullness) = (self.colours.len(), self.colours.len() as f64 / ENTRIES as f64);
+        let tolerance = if pixels >= FLAT_PIXELS && taken < MOST_EXACT { 0.0 } else { 7.0 + 40.0 * fullness.powi(4) };
+        match nearest {
+            Some((distance2, entry)) if taken == ENTRIES || f64::from(distance2) <= tolerance * tolerance => entry,
+            _ => {
+                self.colours.push(colour);
+                taken as u8
+            }
+        }
+    }
+
+    /// Red, green and blue for all `ENTRIES`.
+    pub(super) fn table(&self) -> Vec<u8> {
+        let mut table = self.colours.concat();
+        table.resize(3 * ENTRIES, 0);
+        table
+    }
+}

@@ -1,0 +1,215 @@
+//! Plays a recipe into a file. Frames follow simulated time, however long each takes to make.
+
+use std::io::Write;
+use std::path::Path;
+
+use super::camera::Operator;
+use super::caption::{Caption, Narrator};
+use super::layout::{self, Layout};
+use super::page::{Occasion, Page, Subject};
+use super::paint::Painter;
+use super::sidecar::{self, Sidecar, Take};
+use super::{Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
+use crate::error::Result;
+use crate::files::{Draft, write_failed};
+use crate::scene::{Frame, Overlay, TRAIL_S, Watcher};
+use crate::timeline::Timeline;
+
+/// Trails are gathered from this long before the first frame: their length, and two of the longest ticks.
+const RUN_UP_S: f64 = TRAIL_S + 2.0;
+/// About as many seconds of one animal are simulated in the time that a frame takes. It only paces the progress bar.
+const ANIMAL_SECONDS_A_FRAME: f64 = 1000.0;
+
+/// One of the runs that a video shows side by side.
+pub(crate) struct Run {
+    /// Empty for a run that is shown alone.
+    pub(crate) heading: String,
+    pub(crate) timeline: Timeline,
+}
+
+/// Writes what the path's ending asks for: `.mp4`, `.gif`, a `.png` or `.svg` still, or else a folder of PNG frames.
+///
+/// `progress` gets the share done, and returns false to cancel. Nothing is then left behind, and the result is `None`.
+pub fn export(
+    timeline: Timeline,
+    recipe: &Recipe,
+    path: &Path,
+    progress: impl FnMut(f64) -> bool,
+) -> Result<Option<Finished>> {
+    export_runs(vec![Run { heading: String::new(), timeline }], recipe, path, progress)
+}
+
+/// The same for one run or two, on one clock.
+pub(crate) fn export_runs(
+    runs: Vec<Run>,
+    recipe: &Recipe,
+    path: &Path,
+    mut progress: impl FnMut(f64) -> bool,
+) -> Result<Option<Finished>> {
+    let format = Format::of(path)?;
+    recipe.check(format)?;
+    check_path(path)?;
+    let takes = runs.iter().map(|run| Take { heading: run.heading.clone(), script: run.timeline.script() });
+    let sidecar = Sidecar::new(takes.collect(), recipe);
+    if format.is_still() {
+        let page = still(runs, recipe, &mut progress)?;
+        page.map(|page| write_still(&page, format, path, sidecar)).transpose()
+    } else {
+        let mut film = Film::begin(path, recipe.size, recipe.fps)?;
+        shoot(runs, recipe, &mut film, &mut progress)?.then(|| film.finish_with(Some(sidecar))).transpose()
+    }
+}
+
+/// False if cancelled.
+fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn FnMut(f64) -> bool) -> Result<bool> {
+    let layout = Layout::new(recipe.size, layout::grid(recipe.size, runs.len(), 1), recipe.captions);
+    let mut players: Vec<Player> = runs.into_iter().map(|run| Player::new(run, recipe, recipe.from_s)).collect();
+    let (frames, count) = (recipe.frames(), players.len() as f64);
+    let run_up: f64 = players.iter().map(|player| player.frames_of_work(recipe.from_s)).sum();
+    let work = run_up + frames as f64;
+    let mut operators = Vec::new();
+    for (index, player) in players.iter_mut().enumerate() {
+        if !player.play_to(recipe.from_s, &mut |share| progress((index as f64 + share) / count * run_up / work)) {
+            return Ok(false);
+        }
+        let timeline = &player.watcher.timeline;
+        recipe.camera.check_against(timeline)?;
+        operators.push((!recipe.camera.cast().is_empty()).then(|| Operator::new(timeline.clone(), layout.aspect())));
+    }
+    for index in 0..frames {
+        let (t_s, done) = (recipe.frame_s(index), (run_up + index as f64) / work);
+        if !players.iter_mut().all(|player| player.play_to(t_s, &mut |_| progress(done))) {
+            return Ok(false);
+        }
+        let moments: Vec<Frame> = players.iter().map(|player| player.watcher.frame(t_s)).collect();
+        let subjects = players.iter_mut().zip(&mut operators).zip(&moments).map(|((player, operator), frame)| {
+            let field = match operator {
+                Some(operator) => operator.next_field(recipe, &frame.animals),
+                None => recipe.camera.field(&frame.level, layout.aspect(), std::iter::empty()),
+            };
+            subject(recipe, frame, field.shot(recipe), player.heading.clone(), &mut player.narrator)
+        });
+        let occasion = if index < recipe.card_frames() { Occasion::TitleCard } else { Occasion::Video };
+        film.add_page(&Page::new(&layout, &subjects.collect::<Vec<_>>(), recipe.title.as_deref(), occasion))?;
+    }
+    Ok(progress(1.0))
+}
+
+/// `None` if cancelled.
+fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool) -> Result<Option<Page>> {
+    let times_s = if recipe.panels_s.is_empty() { std::slice::from_ref(&recipe.from_s) } else { &recipe.panels_s };
+    let (grid, panels) = (layout::grid(recipe.size, runs.len(), times_s.len()), runs.len() * times_s.len());
+    let mut moments = Vec::new();
+    for run in runs {
+        let mut player = Player::new(run, recipe, times_s[0]);
+        for &t_s in times_s {
+            if !player.play_to(t_s, &mut |share| progress((moments.len() as f64 + share) / panels as f64)) {
+                return Ok(None);
+            }
+            recipe.camera.check_against(&player.watcher.timeline)?;
+            moments.push((player.heading.clone(), player.watcher.frame(t_s)));
+        }
+    }
+    let occasion = if times_s.len() > 1 { Occasion::Sequence } else { Occasion::Still };
+    // One moment has no caption but a chapter's: a passing event would read as the subject of the picture.
+    let captions = recipe.captions && (occasion == Occasion::Sequence || !recipe.chapters.is_empty());
+    let (layout, recipe) = (Layout::new(recipe.size, grid, captions), &Recipe { captions, ..recipe.clone() });
+    let mut subjects = Vec::new();
+    for moments in moments.chunks(times_s.len()) {
+        // The panels of a run share one view, so that they can be compared.
+        let places = moments.iter().flat_map(|(_, frame)| recipe.camera.places(&frame.animals));
+        let shot = recipe.camera.field(&moments[0].1.level, layout.aspect(), places).shot(recipe);
+        for (heading, frame) in moments {
+            let letter = char::from(b'a' + subjects.len() as u8);
+            let heading =
+                if occasion == Occasion::Sequence { format!("{letter})  {heading}") } else { heading.clone() };
+            subjects.push(subject(recipe, frame, shot.clone(), heading, &mut Narrator::default()));
+        }
+    }
+    Ok(Some(Page::new(&layout, &subjects, recipe.title.as_deref(), occasion)))
+}
+
+fn write_still(page: &Page, format: Format, path: &Path, sidecar: Sidecar) -> Result<Finished> {
+    let mut draft = Draft::begin(path)?;
+    match format {
+        Format::Svg => svg::write(page, &mut draft),
+        _ => encode::png(&Painter::default().paint(page)).and_then(|png| draft.write_all(&png)),
+    }
+    .map_err(|error| write_failed(path, error))?;
+    let sidecar = sidecar.seen_through(&page.panels.iter().map(|panel| panel.view).collect::<Vec<_>>());
+    let earlier = sidecar::accompany(path, Some(sidecar), || draft.finish_keeping_earlier())?;
+    Ok(Finished { path: path.into(), frames: 1, earlier })
+}
+
+fn subject<'a>(
+    recipe: &'a Recipe,
+    frame: &'a Frame,
+    shot: Shot,
+    heading: String,
+    narrator: &mut Narrator,
+) -> Subject<'a> {
+    let cast = recipe.camera.cast();
+    let caption = match &recipe.chapters[..] {
+        _ if !recipe.captions => None,
+        [] => narrator.caption(frame, &shot, cast),
+        chapters => Caption::of_chapter(chapters, frame.t_s),
+    };
+    Subject { frame, shot, heading, caption, cast }
+}
+
+/// A run that only goes forwards. What it shows does not depend on where its timeline stood, so a remake is exact.
+struct Player<'a> {
+    recipe: &'a Recipe,
+    heading: String,
+    watcher: Watcher,
+    narrator: Narrator,
+    /// When trails start to be gathered, until then.
+    trails_from_s: Option<f64>,
+}
+
+impl<'a> Player<'a> {
+    fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Self {
+        let trails_from_s = (first_s - RUN_UP_S).max(0.0);
+        // Heat is all the time spent since the run began.
+        let heat = recipe
+            .overlays
+            .iter()
+            .copied()
+            .filter(|overlay| *overlay == Overlay::Heat)
+            .collect::<crate::scene::Overlays>();
+        let start_s = if heat.is_empty() { trails_from_s } else { 0.0 };
+        timeline.jump_before(start_s);
+        if timeline.time_s() > start_s {
+            timeline = timeline.script().play();
+        }
+        let mut watcher = Watcher::new(timeline);
+        watcher.show(&heat, None);
+        Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) }
+    }
+
+    fn frames_of_work(&self, until_s: f64) -> f64 {
+        let timeline = &self.watcher.timeline;
+        (until_s - timeline.time_s()) * (timeline.population() + 15) as f64 / ANIMAL_SECONDS_A_FRAME
+    }
+
+    /// False if cancelled on the way.
+    fn play_to(&mut self, t_s: f64, progress: &mut dyn FnMut(f64) -> bool) -> bool {
+        let start_s = self.watcher.timeline.time_s();
+        let mut share = 0.0;
+        while progress(share) {
+            let timeline = &mut self.watcher.timeline;
+            if timeline.has_reached(t_s) {
+                if timeline.time_s() <= t_s {
+                    timeline.catch_up();
+                }
+                return true;
+            }
+            if self.trails_from_s.take_if(|from_s| timeline.has_reached(*from_s)).is_some() {
+                self.watcher.show(&self.recipe.overlays, None);
+            }
+            self.watcher.tick();
+            share = ((self.watcher.timeline.time_s() - start_s) / (t_s - start_s)).min(1.0);
+        }
+        false
+    }
+}
