@@ -32,6 +32,7 @@ enum Key {
     Mouse(Sex, bool),
     Wants(Desire),
     Food,
+    Heat,
 }
 
 /// One row that ends at `right`. Its last entries are left out if it would be wider than `room`.
@@ -41,6 +42,7 @@ pub fn legend(canvas: &mut Canvas, frame: &Frame, right: Pixel, room: f32) {
     let may_conceive =
         frame.animals.len() > 1 || frame.animals.iter().any(|animal| animal.condition == Condition::Pregnant);
     let keys = [
+        (Key::Heat, "time spent, little to much", frame.heat.is_some()),
         (Key::Mouse(Sex::Female, false), "female", true),
         (Key::Mouse(Sex::Male, false), "male", true),
         (Key::Wants(Desire::Reproduction), "wants a mate", true),
@@ -50,7 +52,7 @@ pub fn legend(canvas: &mut Canvas, frame: &Frame, right: Pixel, room: f32) {
         (Key::Food, "food", has_food),
     ];
     let scale = canvas.scale;
-    let icon_width = |key: Key| scale * if matches!(key, Key::Mouse(..)) { 38.0 } else { 18.0 };
+    let icon_width = |key: Key| scale * if matches!(key, Key::Mouse(..) | Key::Heat) { 38.0 } else { 18.0 };
     let mut width = -14.0 * scale;
     let mut entries = Vec::new();
     for (key, label, _) in keys.into_iter().filter(|(.., applies)| *applies) {
@@ -75,6 +77,15 @@ pub fn legend(canvas: &mut Canvas, frame: &Frame, right: Pixel, room: f32) {
                 mouse::body(canvas, &pose, sex, pregnant);
             }
             Key::Wants(desire) => mouse::badge(canvas, text_at - Pixel::X * 10.0 * scale, 10.0 * scale, desire),
+            Key::Heat => (0..4).for_each(|step| {
+                let corner = text_at + Pixel::new(8.0 * step as f32 - 38.0, -5.0) * scale;
+                canvas.rectangle(
+                    corner,
+                    corner + Pixel::new(8.0, 10.0) * scale,
+                    0.0,
+                    super::heat::shade(step as f32 / 3.0),
+                );
+            }),
             Key::Food => mouse::food(canvas, text_at - Pixel::X * 11.0 * scale, 17.0 * scale),
         }
         canvas.text(text_at, Align::Left, TEXT, label, theme::INK);

@@ -40,13 +40,18 @@ impl Heat {
     pub(super) fn draw(&self, canvas: &mut Canvas, view: &View) {
         let most_s = self.time_s.iter().copied().fold(0.0, f64::max);
         for (square, time_s) in self.squares.cells().zip(&self.time_s).filter(|(_, time_s)| **time_s > 0.0) {
-            let level = 2.0 * (1.0 + (time_s / most_s).log10() as f32 / 3.0).clamp(0.0, 0.999);
-            let [low, high] = [0, 1].map(|next| glam::Vec4::from(RAMP[level as usize + next]));
-            let fill = Colour(low.lerp(high, level.fract()).to_array().map(|channel| channel as u8));
+            let fill = shade(1.0 + (time_s / most_s).log10() as f32 / 3.0);
             if view.shows(square.as_dvec2() * self.square_m, self.square_m) {
                 let [a, b] = [square, square + 1].map(|corner| view.pixel(corner.as_dvec2() * self.square_m));
                 canvas.rectangle(a, b, 0.0, fill);
             }
         }
     }
+}
+
+/// From 0 for little time to 1 for the most.
+pub(super) fn shade(share: f32) -> Colour {
+    let level = 2.0 * share.clamp(0.0, 0.999);
+    let [low, high] = [0, 1].map(|next| glam::Vec4::from(RAMP[level as usize + next]));
+    Colour(low.lerp(high, level.fract()).to_array().map(|channel| channel as u8))
 }

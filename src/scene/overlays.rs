@@ -12,6 +12,7 @@ use crate::sim::Inspection;
 pub(super) const MOST_DISCS: usize = 200;
 const MOST_SIGHT_LINES: usize = 40;
 const RAYS: usize = 360;
+const TRAIL_WIDTH_M: f64 = 0.006;
 
 /// The grid's edge is a wall, so it is drawn as one.
 pub(super) fn edge(canvas: &mut Canvas, view: &View, map: &Map) {
@@ -95,15 +96,17 @@ pub(super) fn selection(canvas: &mut Canvas, at: Pixel, length_px: f32) {
 
 /// It fades towards its older end.
 pub(super) fn trail(canvas: &mut Canvas, view: &View, places: &[Point], colour: Colour) {
-    const PARTS: usize = 6;
+    const PARTS: usize = 10;
+    // Close up, a hairline would be lost beside the mouse.
+    let width = ((TRAIL_WIDTH_M * view.px_per_m) as f32 / canvas.scale).clamp(2.2, 4.0);
     let legs = places.len().saturating_sub(1);
     for part in 0..PARTS {
         let stretch = &places[(legs * part / PARTS).min(places.len())..places.len().min(legs * (part + 1) / PARTS + 1)];
         if stretch.len() > 1 && stretch.iter().any(|&place| view.shows(place, 1.0)) {
             canvas.line(
                 stretch.iter().map(|&place| view.pixel(place)),
-                2.0,
-                colour.faded(0.8 * (part + 1) as f32 / PARTS as f32),
+                width,
+                colour.faded(0.9 * ((part + 1) as f32 / PARTS as f32).powf(0.8)),
             );
         }
     }

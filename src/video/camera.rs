@@ -22,7 +22,7 @@ const GLIDE_S: f64 = 1.5;
 // In body lengths.
 const CLOSE_UP_WIDTH: f64 = 22.0;
 const ROOM_ROUND_A_PAIR: f64 = 4.0;
-const ROOM_AT_THE_EDGE: f64 = 1.0;
+const ROOM_AT_THE_EDGE: f64 = 1.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Camera {
@@ -112,18 +112,19 @@ impl Camera {
     pub(super) fn field(&self, level: &Level, aspect: f64, places: impl Iterator<Item = Point>) -> Field {
         let (map_m, body_m) = (level.map.size_m(), level.params.body_length_m);
         let whole = Field { min: Point::ZERO, max: map_m };
-        let (cast, least_width_m) = match (*self, Field::around(places)) {
+        let (spread, room_m, least_width_m) = match (*self, Field::around(places)) {
             (Self::View { corner, size_m }, _) => return Field { min: corner, max: corner + size_m },
             (Self::Whole, _) | (_, None) => return whole,
-            (Self::Follow { width_m, .. }, Some(cast)) => (cast, width_m),
-            (Self::Pair { .. }, Some(cast)) => (cast.grown(ROOM_ROUND_A_PAIR * body_m), CLOSE_UP_WIDTH * body_m),
+            (Self::Follow { width_m, .. }, Some(spread)) => (spread, 0.0, width_m),
+            (Self::Pair { .. }, Some(spread)) => (spread, ROOM_ROUND_A_PAIR * body_m, CLOSE_UP_WIDTH * body_m),
         };
         let width_m = |field: Field| field.size_m().x.max(field.size_m().y * aspect);
-        // It shows no more than a rim of what lies beyond the map.
-        let bounds = whole.grown(ROOM_AT_THE_EDGE * body_m);
-        let half = Point::new(1.0, 1.0 / aspect) * width_m(cast).max(least_width_m).min(width_m(bounds)) / 2.0;
+        // It looks beyond the map only as far as an animal at the edge needs.
+        let bounds = whole.with(spread.grown(ROOM_AT_THE_EDGE * body_m));
+        let half =
+            Point::new(1.0, 1.0 / aspect) * width_m(spread.grown(room_m)).max(least_width_m).min(width_m(bounds)) / 2.0;
         let slack = (bounds.size_m() / 2.0 - half).max(Point::ZERO);
-        let centre = cast.centre().clamp(bounds.centre() - slack, bounds.centre() + slack);
+        let centre = spread.centre().clamp(bounds.centre() - slack, bounds.centre() + slack);
         Field { min: centre - half, max: centre + half }
     }
 }
@@ -137,7 +138,11 @@ pub(super) struct Field {
 
 impl Field {
     fn around(places: impl Iterator<Item = Point>) -> Option<Self> {
-        places.map(|at| Self { min: at, max: at }).reduce(|a, b| Self { min: a.min.min(b.min), max: a.max.max(b.max) })
+        places.map(|at| Self { min: at, max: at }).reduce(Self::with)
+    }
+
+    fn with(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     fn grown(self, by_m: f64) -> Self {
@@ -172,15 +177,35 @@ impl Operator {
         Self { scout, aspect, fields: VecDeque::new(), scouted_frames: 0 }
     }
 
-    /// Call it for each frame in turn, with that frame's animals.
-    pub(super) fn next_field(&mut self, recipe: &Recipe, animals: &[Animal]) -> Field {
+    /// Moves on by a frame. False if `go_on` cancels that.
+    pub(super) fn look_ahead(&mut self, recipe: &Recipe, go_on: &mut dyn FnMut() -> bool) -> bool {
         let reach = (GLIDE_S * f64::from(recipe.fps)) as usize;
         self.fields.pop_front();
         while self.fields.len() <= 2 * reach {
-            let field = self.scout_next(recipe);
+            let t_s = recipe.frame_s(self.scouted_frames.min(recipe.frames() - 1));
+            while !self.scout.has_reached(t_s) {
+                if !go_on() {
+                    return false;
+                }
+                self.scout.tick();
+            }
+            let animals = self.scout.animals_at(t_s);
+            let mut places = recipe.camera.places(&animals).peekable();
+            let field = match self.fields.back() {
+                // It stays where it last saw an animal that has gone.
+                Some(last) if places.peek().is_none() => *last,
+                _ => recipe.camera.field(self.scout.level(), self.aspect, places),
+            };
             let copies = if self.fields.is_empty() { reach + 1 } else { 1 };
             self.fields.extend(std::iter::repeat_n(field, copies));
+            self.scouted_frames += 1;
         }
+        true
+    }
+
+    /// What the present frame shows, given its animals.
+    pub(super) fn field(&self, recipe: &Recipe, animals: &[Animal]) -> Field {
+        let reach = self.fields.len() / 2;
         let weight = |k: usize| (1.0 - ((k as f64 - reach as f64) / (reach + 1) as f64).powi(2)).powi(2);
         let mean = |corner: fn(&Field) -> Point| {
             let sum: Point = self.fields.iter().enumerate().map(|(k, field)| corner(field) * weight(k)).sum();
@@ -191,20 +216,5 @@ impl Operator {
         let beyond = |at: Point| ((at - field.centre()).abs() / (0.48 * field.size_m())).max_element();
         let half = field.size_m() / 2.0 * recipe.camera.places(animals).map(beyond).fold(1.0, f64::max);
         Field { min: field.centre() - half, max: field.centre() + half }
-    }
-
-    fn scout_next(&mut self, recipe: &Recipe) -> Field {
-        let t_s = recipe.frame_s(self.scouted_frames.min(recipe.frames() - 1));
-        self.scouted_frames += 1;
-        while !self.scout.has_reached(t_s) {
-            self.scout.tick();
-        }
-        let animals = self.scout.animals_at(t_s);
-        let mut places = recipe.camera.places(&animals).peekable();
-        match self.fields.back() {
-            // It stays where it last saw an animal that has gone.
-            Some(last) if places.peek().is_none() => *last,
-            _ => recipe.camera.field(self.scout.level(), self.aspect, places),
-        }
     }
 }

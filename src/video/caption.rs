@@ -3,14 +3,15 @@
 use super::{Chapter, Shot};
 use crate::scene::{Colour, Frame, theme};
 use crate::sim::{AgentId, Event, EventKind};
+use crate::units::micros;
 
 // In seconds of video.
-const STAYS_S: f64 = 3.0;
+pub(super) const STAYS_S: f64 = 3.0;
 const TIME_TO_READ_S: f64 = 2.0;
 
 pub(super) struct Caption {
     pub(super) words: String,
-    /// Marks the words, and rings the animals that they name.
+    /// Marks the words, and lies under the animals that they name.
     pub(super) colour: Option<Colour>,
     pub(super) named: Vec<AgentId>,
 }
@@ -33,14 +34,16 @@ impl Narrator {
     /// If there is a `cast`, only their events are told.
     pub(super) fn caption(&mut self, frame: &Frame, shot: &Shot, cast: &[AgentId]) -> Option<Caption> {
         let age_s = |event: &Event| (frame.t_s - event.t_s) / shot.speed;
-        let since_s = self.last_frame_s.replace(frame.t_s).filter(|last_s| *last_s <= frame.t_s).unwrap_or(-1.0);
+        let since_s = self.last_frame_s.replace(frame.t_s).filter(|last_s| *last_s <= frame.t_s).unwrap_or(0.0);
+        // An event at the frame's very instant waits for the next, since the tick that logs it may not have run yet.
+        let is_new = |event: &Event| (micros(since_s)..micros(frame.t_s)).contains(&micros(event.t_s));
         let lasts = |event: &Event| (0.0..STAYS_S).contains(&age_s(event));
         let matters = |event: &Event| match cast {
             [] => (event.at - shot.centre).abs().cmple(shot.size_m / 2.0).all(),
             _ => animals(event).any(|id| cast.contains(&id)),
         };
         self.told = self.told.filter(lasts);
-        for event in frame.recent.iter().filter(|event| event.t_s > since_s && lasts(event) && matters(event)) {
+        for event in frame.recent.iter().filter(|event| is_new(event) && lasts(event) && matters(event)) {
             if self.told.is_none_or(|told| rank(event) > rank(&told) || age_s(&told) >= TIME_TO_READ_S) {
                 self.told = Some(*event);
             }

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use super::camera::Operator;
-use super::caption::{Caption, Narrator};
+use super::caption::{Caption, Narrator, STAYS_S};
 use super::layout::{self, Layout};
 use super::page::{Occasion, Page, Subject};
 use super::paint::Painter;
@@ -12,7 +12,7 @@ use super::sidecar::{self, Sidecar, Take};
 use super::{Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
 use crate::error::Result;
 use crate::files::{Draft, write_failed};
-use crate::scene::{Frame, Overlay, TRAIL_S, Watcher};
+use crate::scene::{Frame, Overlay, Overlays, TRAIL_S, Watcher};
 use crate::timeline::Timeline;
 
 /// Trails are gathered from this long before the first frame: their length, and two of the longest ticks.
@@ -81,10 +81,14 @@ fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn Fn
         if !players.iter_mut().all(|player| player.play_to(t_s, &mut |_| progress(done))) {
             return Ok(false);
         }
-        let moments: Vec<Frame> = players.iter().map(|player| player.watcher.frame(t_s)).collect();
-        let subjects = players.iter_mut().zip(&mut operators).zip(&moments).map(|((player, operator), frame)| {
+        if !operators.iter_mut().flatten().all(|operator| operator.look_ahead(recipe, &mut || progress(done))) {
+            return Ok(false);
+        }
+        let since_s = index.checked_sub(1).map_or(0.0, |before| recipe.frame_s(before));
+        let moments: Vec<Frame> = players.iter().map(|player| player.frame(since_s, t_s)).collect();
+        let subjects = players.iter_mut().zip(&operators).zip(&moments).map(|((player, operator), frame)| {
             let field = match operator {
-                Some(operator) => operator.next_field(recipe, &frame.animals),
+                Some(operator) => operator.field(recipe, &frame.animals),
                 None => recipe.camera.field(&frame.level, layout.aspect(), std::iter::empty()),
             };
             subject(recipe, frame, field.shot(recipe), player.heading.clone(), &mut player.narrator)
@@ -107,7 +111,7 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
                 return Ok(None);
             }
             recipe.camera.check_against(&player.watcher.timeline)?;
-            moments.push((player.heading.clone(), player.watcher.frame(t_s)));
+            moments.push((player.heading.clone(), player.frame(0.0, t_s)));
         }
     }
     let occasion = if times_s.len() > 1 { Occasion::Sequence } else { Occasion::Still };
@@ -171,12 +175,7 @@ impl<'a> Player<'a> {
     fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Self {
         let trails_from_s = (first_s - RUN_UP_S).max(0.0);
         // Heat is all the time spent since the run began.
-        let heat = recipe
-            .overlays
-            .iter()
-            .copied()
-            .filter(|overlay| *overlay == Overlay::Heat)
-            .collect::<crate::scene::Overlays>();
+        let heat = &recipe.overlays & &Overlays::from([Overlay::Heat]);
         let start_s = if heat.is_empty() { trails_from_s } else { 0.0 };
         timeline.jump_before(start_s);
         if timeline.time_s() > start_s {
@@ -190,6 +189,13 @@ impl<'a> Player<'a> {
     fn frames_of_work(&self, until_s: f64) -> f64 {
         let timeline = &self.watcher.timeline;
         (until_s - timeline.time_s()) * (timeline.population() + 15) as f64 / ANIMAL_SECONDS_A_FRAME
+    }
+
+    /// With every event since `since_s` that could have a caption, which at a high speed is more than a window needs.
+    fn frame(&self, since_s: f64, t_s: f64) -> Frame {
+        let from_s = since_s.max(t_s - STAYS_S * self.recipe.speed) - 1e-6;
+        let recent = self.watcher.timeline.events_between(from_s, t_s).copied().collect();
+        Frame { recent, ..self.watcher.frame(t_s) }
     }
 
     /// False if cancelled on the way.

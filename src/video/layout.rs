@@ -33,7 +33,7 @@ impl Layout {
         let legible = across(Pixel::new(400.0, 180.0 + 90.0 * rows as f32)).min(0.9);
         let scale = (page.element_product().sqrt() / 800.0).min(across(Pixel::new(760.0, 560.0))).max(legible);
         let [above, below] = [columns * rows > 1, captions].map(|has_line| if has_line { LINE * scale } else { 0.0 });
-        let gap = Pixel::new(MARGIN, 6.0) * scale;
+        let gap = Pixel::new(1.5 * MARGIN, 6.0) * scale;
         let room = page - Pixel::new(2.0 * MARGIN, TOP_BAND + BOTTOM_BAND) * scale;
         let pitch = (room + gap) / Pixel::new(columns as f32, rows as f32);
         let first = Pixel::new(MARGIN * scale, TOP_BAND * scale + above);

@@ -84,23 +84,21 @@ impl Page {
 
 fn panel(subject: &Subject, view: View, scale: f32) -> Panel {
     let Subject { frame, shot, caption, cast, .. } = subject;
-    let mut canvas = Canvas::new(scale);
-    scene::draw(&mut canvas, frame, &view, &shot.overlays);
     let named = caption.as_ref().map_or(&[][..], |caption| &caption.named);
+    let marked = frame.animals.iter().filter(|animal| named.contains(&animal.id) || cast.contains(&animal.id));
+    let marked: Vec<(AgentId, Pixel)> = marked.map(|animal| (animal.id, view.pixel(animal.at))).collect();
     let radius = 0.7 * ((frame.level.params.body_length_m * view.px_per_m) as f32).max(20.0 * scale);
-    for animal in frame.animals.iter().filter(|animal| named.contains(&animal.id) || cast.contains(&animal.id)) {
-        let at = view.pixel(animal.at);
-        if let Some(colour) = caption.as_ref().and_then(|caption| caption.colour).filter(|_| cast.is_empty()) {
-            let rim = (0..32).map(|k| at + Pixel::from_angle(k as f32 * std::f32::consts::TAU / 32.0) * radius);
-            canvas.ring(rim, 1.4, colour.faded(0.8));
-        }
-        if !shot.overlays.contains(&Overlay::Labels) {
-            // A number goes on the side away from the others, so that those of a pair do not collide.
-            let others = named.iter().chain(*cast).filter_map(|&id| frame.animal(id));
-            let away: Pixel = others.map(|other| at - view.pixel(other.at)).sum();
-            let way = Pixel::new(0.8f32.copysign(away.x), 0.6);
-            canvas.tag(at + way * (radius + 7.0 * scale), 12.0, animal.id.0.to_string(), theme::INK);
-        }
+    let mut canvas = Canvas::new(scale);
+    // A camera that follows points the animals out by itself.
+    if let Some(colour) = caption.as_ref().and_then(|caption| caption.colour).filter(|_| cast.is_empty()) {
+        marked.iter().for_each(|(_, at)| canvas.circle(*at, 1.2 * radius, colour.faded(0.2)));
+    }
+    scene::draw(&mut canvas, frame, &view, &shot.overlays);
+    for (id, at) in marked.iter().filter(|_| !shot.overlays.contains(&Overlay::Labels)) {
+        // A number goes on the side away from the other animal, so that those of a pair do not collide.
+        let away: f32 = marked.iter().map(|(_, other)| at.x - other.x).sum();
+        let way = Pixel::new(0.8f32.copysign(away), 0.6);
+        canvas.tag(at + way * (radius + 7.0 * scale), 12.0, id.0.to_string(), theme::INK);
     }
     Panel { view, map: frame.level.map.clone(), figures: canvas.figures }
 }

@@ -6,7 +6,7 @@ use super::caption::animals;
 use super::recipe::CARD_S;
 use super::{Camera, Chapter, Recipe};
 use crate::error::{Error, Result};
-use crate::level::{Sex, Thing};
+use crate::level::Thing;
 use crate::sim::{AgentId, Animal, Event, EventKind};
 use crate::timeline::Timeline;
 use crate::units::duration_text;
@@ -20,6 +20,7 @@ const LONGEST_APPROACH_S: f64 = 120.0;
 const LONGEST_PARTING_S: f64 = 30.0;
 /// In body lengths.
 const WELL_APART: f64 = 4.0;
+const SHORTEST_CHAPTER_S: f64 = 1.5;
 const LOOK_EVERY_S: f64 = 0.1;
 
 pub(crate) struct Search {
@@ -48,7 +49,7 @@ pub(crate) fn find_story(
                 from_s,
                 for_s: end_s - from_s,
                 camera: other.map_or(alone, |other| Camera::Pair { ids: [event.id, other] }),
-                panels_s: vec![from_s, event.t_s, event.t_s + LEAD_OUT_S, end_s],
+                panels_s: vec![from_s, event.t_s + LOOK_EVERY_S, event.t_s + LEAD_OUT_S, end_s],
                 ..recipe.clone()
             }
         }
@@ -103,7 +104,7 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
     let last_sighting = latest(EventKind::Sighting, met_s + 1e-6, LONGEST_APPROACH_S);
     let sighting =
         std::iter::successors(last_sighting, |later| latest(EventKind::Sighting, later.t_s, SAME_CHASE_S)).last();
-    let seen_s = sighting.map_or(met_s, |event| event.t_s);
+    let seen_s = sighting.map_or(met_s, |event| event.t_s.min(met_s));
     let from_s = (seen_s - lead_in_s).max(0.0);
 
     let params = timeline.level().params.clone();
@@ -119,36 +120,31 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
     // The words claim no more than was seen to happen.
     let both = format!("Male {} and female {}", mating.id.0, female.0);
     let mutual = theirs.iter().filter(|event| event.kind == EventKind::Sighting && event.t_s == seen_s).count() > 1;
+    let opening = format!("{both}{}", if on_walls_s.is_some() { " follow the walls" } else { ", before they meet" });
+    let approach = |sighting: &Event| match sighting.id == female {
+        _ if mutual => "They see each other, and approach",
+        true => "She sees him, and approaches",
+        false => "He sees her, and approaches",
+    };
+    let ending = if back_s.is_some() { "They go back to the walls, and their own ways" } else { "They have mated" };
     let chapters = [
-        Some((
-            0.0,
-            if on_walls_s.is_some() { format!("{both} follow the walls") } else { format!("{both}, before they meet") },
-        )),
-        sighting
-            .map(|event| match timeline.animals_at(seen_s).iter().find(|animal| animal.id == event.id) {
-                _ if mutual => "They see each other, and approach",
-                Some(Animal { sex: Sex::Female, .. }) => "She sees him, and approaches",
-                _ => "He sees her, and approaches",
-            })
-            .map(|words| (seen_s, words.into())),
-        courtship_s.map(|t_s| (t_s, "They meet, and he follows her".into())),
-        Some((mating.t_s, "They mate".into())),
-        Some((
-            parted_s.max(mating.t_s + 1.0),
-            if back_s.is_some() { "They go back to the walls, and their own ways" } else { "They have mated" }.into(),
-        )),
+        Some((0.0, opening.as_str())),
+        sighting.map(|sighting| (seen_s, approach(sighting))),
+        courtship_s.map(|t_s| (t_s, "They meet, and he follows her")),
+        Some((mating.t_s, "They mate")),
+        Some((parted_s.max(mating.t_s + SHORTEST_CHAPTER_S), ending)),
     ];
+    let mounted_s = mating.t_s + 0.5 * params.mating_s;
     Recipe {
         from_s,
         for_s: end_s - from_s,
         camera: Camera::Pair { ids },
-        chapters: chapters.into_iter().flatten().map(|(from_s, words)| Chapter { from_s, words }).collect(),
-        panels_s: vec![
-            on_walls_s.unwrap_or(from_s),
-            seen_s + 0.5 * (met_s - seen_s),
-            mating.t_s + (0.5 * params.mating_s).min(0.9),
-            end_s,
-        ],
+        chapters: chapters
+            .into_iter()
+            .flatten()
+            .map(|(from_s, words)| Chapter { from_s, words: words.into() })
+            .collect(),
+        panels_s: vec![on_walls_s.unwrap_or(from_s), seen_s.midpoint(met_s), mounted_s, end_s],
         ..recipe.clone()
     }
 }

@@ -9,13 +9,13 @@ use tiny_skia::Pixmap;
 use super::palette::{Palette, UNCHANGED};
 use super::{Encoder, Spool};
 use crate::error::Result;
-use crate::files::{Draft, write_failed};
+use crate::files::write_failed;
 
 /// Where a GIF's table of colours starts.
 const TABLE_AT: u64 = 13;
 
 pub(super) struct Gif {
-    draft: Draft,
+    path: PathBuf,
     spool: gif::Encoder<Spool>,
     palette: Palette,
     /// The palette's entry for each pixel of the last frame.
@@ -26,12 +26,12 @@ pub(super) struct Gif {
 
 impl Gif {
     pub(super) fn begin(path: &Path, [width, height]: [u32; 2], fps: u32) -> Result<Self> {
-        let (draft, palette) = (Draft::begin(path)?, Palette::new());
+        let palette = Palette::new();
         let spool = gif::Encoder::new(super::spool(path)?, width as u16, height as u16, &palette.table())
             .and_then(|mut spool| spool.set_repeat(Repeat::Infinite).map(|()| spool))
             .map_err(|error| write_failed(path, error))?;
         let shown = vec![UNCHANGED; (width * height) as usize];
-        Ok(Self { draft, spool, palette, shown, fps: fps.into(), frames: 0 })
+        Ok(Self { path: path.into(), spool, palette, shown, fps: fps.into(), frames: 0 })
     }
 }
 
@@ -67,13 +67,11 @@ impl Encoder for Gif {
     }
 
     fn finish(self: Box<Self>) -> Result<Option<PathBuf>> {
-        let Self { mut draft, spool, palette, .. } = *self;
-        let copied = spool.into_inner().map_err(io::Error::other).and_then(|mut spool| {
+        let Self { path, spool, palette, .. } = *self;
+        let coloured = spool.into_inner().map_err(io::Error::other).and_then(|mut spool| {
             spool.seek(SeekFrom::Start(TABLE_AT))?;
-            spool.write_all(&palette.table())?;
-            io::copy(&mut super::rewound(spool)?, &mut draft)
+            spool.write_all(&palette.table()).map(|()| spool)
         });
-        copied.map_err(|error| write_failed(draft.path(), error))?;
-        draft.finish_keeping_earlier()
+        super::unspool(&path, &[], coloured.map_err(|error| write_failed(&path, error))?)
     }
 }

@@ -3,7 +3,9 @@
 use std::io;
 
 use openh264::OpenH264API;
-use openh264::encoder::{BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange, VuiConfig};
+use openh264::encoder::{
+    BitRate, Encoder, EncoderConfig, FrameRate, FrameType, IntraFramePeriod, QpRange, RateControlMode, VuiConfig,
+};
 use openh264::formats::YUVSlices;
 use tiny_skia::Pixmap;
 
@@ -36,6 +38,8 @@ impl H264 {
         let pixels = size[0] * size[1];
         let config = EncoderConfig::new()
             .skip_frames(false)
+            // The one mode that keeps to a given quantiser and prints no warning about the frames that it may not skip.
+            .rate_control_mode(RateControlMode::Bufferbased)
             .qp(QpRange::new(QUANTISER, QUANTISER))
             .bitrate(BitRate::from_bps((pixels as f64 * f64::from(fps) * BITS_A_PIXEL).clamp(1e5, 5e7) as u32))
             .max_frame_rate(FrameRate::from_hz(fps as f32))

@@ -17,6 +17,7 @@ use tiny_skia::Pixmap;
 use super::Format;
 use super::destination::{folder_of, unwritable};
 use crate::error::{Error, Result};
+use crate::files::{Draft, write_failed};
 
 pub(super) trait Encoder: Send {
     fn add(&mut self, picture: &Pixmap) -> io::Result<()>;
@@ -54,7 +55,13 @@ fn spool(beside: &Path) -> Result<Spool> {
     tempfile::tempfile_in(folder_of(beside)).map(BufWriter::new).map_err(|error| unwritable(beside, &error))
 }
 
-fn rewound(spool: Spool) -> io::Result<File> {
-    let mut file = spool.into_inner().map_err(io::IntoInnerError::into_error)?;
-    file.rewind().map(|()| file)
+/// Writes `header` and then the spool to `path`. Until now nothing had a name, so even a crash has left nothing behind.
+fn unspool(path: &Path, header: &[u8], spool: Spool) -> Result<Option<PathBuf>> {
+    let mut draft = Draft::holding(path, header)?;
+    let copied = spool.into_inner().map_err(io::IntoInnerError::into_error).and_then(|mut file| {
+        file.rewind()?;
+        io::copy(&mut file, &mut draft)
+    });
+    copied.map_err(|error| write_failed(path, error))?;
+    draft.finish_keeping_earlier()
 }

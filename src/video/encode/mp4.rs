@@ -11,7 +11,7 @@ use tiny_skia::Pixmap;
 use super::h264::H264;
 use super::{Encoder, Spool};
 use crate::error::Result;
-use crate::files::{Draft, write_failed};
+use crate::files::write_failed;
 
 // Kinds of H.264 unit that belong in the index, and not among the frames.
 const SEQUENCE_PARAMETERS: u8 = 7;
@@ -22,7 +22,7 @@ const ONE: u32 = 1 << 16;
 const UNTURNED: [u32; 9] = [ONE, 0, 0, 0, ONE, 0, 0, 0, 1 << 30];
 
 pub(super) struct Mp4 {
-    draft: Draft,
+    path: PathBuf,
     spool: Spool,
     codec: H264,
     index: Index,
@@ -43,7 +43,7 @@ impl Mp4 {
     pub(super) fn begin(path: &Path, size: [u32; 2], fps: u32) -> Result<Self> {
         let codec = H264::new(size, fps).map_err(|error| write_failed(path, error))?;
         let index = Index { size: codec.size.map(|side| side as u32), fps, ..Index::default() };
-        Ok(Self { draft: Draft::begin(path)?, spool: super::spool(path)?, codec, index })
+        Ok(Self { path: path.into(), spool: super::spool(path)?, codec, index })
     }
 }
 
@@ -69,14 +69,9 @@ impl Encoder for Mp4 {
     }
 
     fn finish(self: Box<Self>) -> Result<Option<PathBuf>> {
-        let Self { mut draft, spool, index, .. } = *self;
         // The header says where the frames start, and its length does not depend on what it says.
-        let header = index.header(index.header(0).len() as u64);
-        draft
-            .write_all(&header)
-            .and_then(|()| io::copy(&mut super::rewound(spool)?, &mut draft))
-            .map_err(|error| write_failed(draft.path(), error))?;
-        draft.finish_keeping_earlier()
+        let header = self.index.header(self.index.header(0).len() as u64);
+        super::unspool(&self.path, &header, self.spool)
     }
 }
 
