@@ -5,3 +5,4 @@ mod levels;
 mod model;
 mod plan;
 mod support;
+mod video;
