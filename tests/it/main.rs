@@ -7,3 +7,4 @@ mod model;
 mod plan;
 mod support;
 mod timeline;
+mod video;
