@@ -2,6 +2,11 @@
 //!
 //! The supported interface is small: open a [`Level`], start a [`Simulation`] of it, and step it.
 
+// The headless build leaves out the only user of a few helpers.
+#![cfg_attr(not(feature = "app"), allow(dead_code))]
+
+#[cfg(feature = "app")]
+mod app;
 mod cli;
 mod error;
 mod files;
@@ -23,8 +28,11 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 /// What this crate's own tests and benchmarks reach for. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    #[cfg(feature = "app")]
+    pub use crate::app::Workbench;
     pub use crate::level::Params;
     pub use crate::level::import::{ImportOptions, MapKind, Scale, Survey, Units, import, load_picture, survey};
+    pub use crate::level::{Clip, Turn, Warning, cleared, ground_around, warnings};
     pub use crate::level::{Condition, Edit, Shape, Thing, Zone};
     pub use crate::map::*;
     pub use crate::scene::*;

@@ -22,6 +22,14 @@ pub(crate) fn parse_number(text: &str) -> Option<f64> {
     text.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite() && !ambiguous)
 }
 
+/// Metres from `2.5m`, `40cm`, `5mm` or `1km`. A bare number is in units of which `bare_per_m` make a metre.
+pub(crate) fn parse_length(text: &str, bare_per_m: f64) -> Option<f64> {
+    let units = [("mm", 1000.0), ("cm", 100.0), ("km", 0.001), ("m", 1.0)];
+    let in_unit = units.into_iter().find_map(|(unit, per_m)| Some((text.trim().strip_suffix(unit)?, per_m)));
+    let (number, per_m) = in_unit.unwrap_or((text, bare_per_m));
+    Some(parse_number(number)? / per_m)
+}
+
 /// Seconds from `0.1s`, `10min`, `2h` or `120d`. A bare number is seconds.
 pub(crate) fn parse_duration(text: &str) -> Result<f64> {
     let lower = text.trim().to_lowercase();
@@ -73,6 +81,13 @@ pub(crate) fn stopwatch_text(total_s: f64) -> String {
         (0, _) => format!("{h}:{min:02}:{s:02}"),
         _ => format!("{d} d {h}:{min:02}:{s:02}"),
     }
+}
+
+/// Reads back `stopwatch_text`, or any duration.
+pub(crate) fn parse_stopwatch(text: &str) -> Option<f64> {
+    let (days, clock) = text.split_once(" d ").unwrap_or(("0", text));
+    let clock_s = clock.split(':').try_fold(0.0, |sum_s, part| Some(sum_s * 60.0 + parse_number(part)?));
+    clock_s.zip(parse_number(days)).map(|(clock_s, days)| days * DAY_S + clock_s).or(parse_duration(text).ok())
 }
 
 /// A number without the zeros that would pad it to `decimals`.

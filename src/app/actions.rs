@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
+use super::Workbench;
 use super::command::Command;
-use super::dialogs::{Dialog, Purpose, Question};
+use super::dialogs::{Dialog, Export, Help, NewLevel, Purpose, Question, Resize, Resolution};
 use super::editor::Tool;
 use super::filing::Next;
+use super::memory::Autosave;
 use super::notices::Notice;
 use super::panels::Tab;
 use super::studio::Selection;
-use super::Workbench;
 use crate::error::Result;
 use crate::level::{Clip, Edit, Level, Thing, cleared};
 use crate::map::Point;
@@ -25,7 +26,11 @@ pub(super) enum Action {
     Revise(Revision),
     Select(Selection),
     /// Looks at a place and, if they are given, at a moment and an animal there.
-    GoTo { at: Point, t_s: Option<f64>, animal: Option<AgentId> },
+    GoTo {
+        at: Point,
+        t_s: Option<f64>,
+        animal: Option<AgentId>,
+    },
     Seek(f64),
     Gear(usize),
     Mark(Marks),
@@ -34,13 +39,17 @@ pub(super) enum Action {
     ShowWarnings(bool),
     MapOpacity(f32),
     Tell(Notice),
-    Ask(Box<Dialog>),
+    Ask(Box<dyn Dialog>),
     /// Drops the run's future, and then makes a revision.
     Branch(Revision),
     /// Goes on to something that replaces the level, once unsaved work has been seen to.
     Leave(Next),
     /// The same, with the user's consent to lose it.
     LeaveNow(Next),
+    /// The same, once the level is saved.
+    SaveThen(Next),
+    /// Takes up an autosave, or discards it.
+    Recover(PathBuf, Option<Box<Autosave>>),
     /// A file has been chosen.
     File(Purpose, PathBuf),
     FileChanged,
@@ -63,8 +72,8 @@ impl From<Edit> for Action {
     }
 }
 
-impl From<Dialog> for Action {
-    fn from(dialog: Dialog) -> Self {
+impl Action {
+    pub(super) fn ask(dialog: impl Dialog + 'static) -> Self {
         Self::Ask(Box::new(dialog))
     }
 }
@@ -79,12 +88,14 @@ impl Workbench {
             Action::Leave(next) => return self.leave(next),
             Action::LeaveNow(next) => return self.go_on_to(next),
             Action::File(purpose, path) => return self.use_file(purpose, &path),
+            Action::SaveThen(next) => return self.save(Some(next)),
+            Action::Recover(path, autosave) => return self.recover(&path, autosave),
             Action::FileChanged => return self.file_changed(),
             Action::Reload(level) => return self.reload(*level),
             Action::Select(selection) => {
                 studio.selection = selection;
                 if selection != Selection::Nothing {
-                    self.side.tab = Tab::Inspector;
+                    self.tab = Tab::Inspector;
                 }
             }
             Action::GoTo { at, t_s, animal } => {
@@ -103,7 +114,7 @@ impl Workbench {
             Action::ShowWarnings(shown) => studio.shows_warnings = shown,
             Action::MapOpacity(opacity) => studio.map_opacity = opacity,
             Action::Tell(notice) => self.notices.add(notice),
-            Action::Ask(dialog) => self.dialog = Some(*dialog),
+            Action::Ask(dialog) => self.dialog = Some(dialog),
         }
         Ok(())
     }
@@ -131,7 +142,7 @@ impl Workbench {
         let restarts = matches!(&revision, Revision::Edit(edit) if edit.restarts());
         if self.studio.report().in_past && !restarts {
             self.play(false);
-            self.dialog.get_or_insert(Dialog::Question(Question::Branch(revision)));
+            self.dialog.get_or_insert(Box::new(Question::Branch(revision)));
             return Ok(());
         }
         let document = &mut self.studio.document;
@@ -177,7 +188,7 @@ impl Workbench {
         let studio = &mut self.studio;
         let (now_s, gear) = (studio.frame().t_s, studio.playback.gear);
         match command {
-            Command::New => self.dialog = Some(Dialog::new_level()),
+            Command::New => self.dialog = Some(Box::new(NewLevel::default())),
             Command::Open => self.choose_file(Purpose::Open),
             Command::Import => self.choose_file(Purpose::Import),
             Command::Save => return self.save(None),
@@ -186,17 +197,19 @@ impl Workbench {
             Command::ExportMap => self.choose_file(Purpose::ExportMap),
             Command::Underlay => self.choose_file(Purpose::Underlay),
             Command::ExportVideo => {
-                self.dialog = Some(Dialog::export(studio));
+                self.dialog = Some(Box::new(Export::of(studio)));
                 self.play(false);
             }
             Command::Record => return self.toggle_recording(),
             Command::Quit => return self.leave(Next::Quit),
-            Command::Resize => self.dialog = Some(Dialog::resize(studio.level())),
-            Command::Resolution => self.dialog = Some(Dialog::resolution(studio.level())),
-            Command::Help => self.dialog = Some(Dialog::Help),
+            Command::Resize => self.dialog = Some(Box::new(Resize::of(studio.level()))),
+            Command::Resolution => self.dialog = Some(Box::new(Resolution(studio.level().map.cell_m()))),
+            Command::Help => self.dialog = Some(Box::new(Help)),
             Command::Undo => return self.revise(Revision::Undo),
             Command::Redo => return self.revise(Revision::Redo),
-            Command::Cut | Command::Copy | Command::Paste | Command::Delete | Command::Turn(_) | Command::Crop => return self.on_selection(command),
+            Command::Cut | Command::Copy | Command::Paste | Command::Delete | Command::Turn(_) | Command::Crop => {
+                return self.on_selection(command);
+            }
             Command::SelectAll => {
                 studio.selection = Selection::Area(studio.level().map.bounds());
                 self.editor.take_up(Tool::Area);
@@ -219,9 +232,11 @@ impl Workbench {
             Command::Latest => self.seek(f64::MAX),
             Command::NextEvent | Command::PreviousEvent => {
                 let events = studio.report().events.iter().filter(|event| !studio.hidden_events.contains(&event.kind));
-                let times_s = events.map(|event| event.t_s).chain(studio.marks.bookmarks.iter().map(|bookmark| bookmark.t_s));
+                let times_s =
+                    events.map(|event| event.t_s).chain(studio.marks.bookmarks.iter().map(|bookmark| bookmark.t_s));
                 let way = if command == Command::NextEvent { 1.0 } else { -1.0 };
-                let nearest = times_s.filter(|t_s| (t_s - now_s) * way > 1e-4).min_by(|a, b| (a * way).total_cmp(&(b * way)));
+                let nearest =
+                    times_s.filter(|t_s| (t_s - now_s) * way > 1e-4).min_by(|a, b| (a * way).total_cmp(&(b * way)));
                 self.seek(nearest.unwrap_or(way * f64::MAX));
             }
             Command::Bookmark => {
@@ -229,8 +244,13 @@ impl Workbench {
                 bookmarks.push(Bookmark { t_s: now_s, label: format!("Bookmark {}", bookmarks.len() + 1) });
                 bookmarks.sort_by(|a, b| a.t_s.total_cmp(&b.t_s));
             }
-            Command::InPoint => (studio.marks.in_s, studio.marks.out_s) = (Some(now_s), studio.marks.out_s.filter(|out_s| *out_s > now_s)),
-            Command::OutPoint => (studio.marks.out_s, studio.marks.in_s) = (Some(now_s), studio.marks.in_s.filter(|in_s| *in_s < now_s)),
+            Command::InPoint => {
+                (studio.marks.in_s, studio.marks.out_s) =
+                    (Some(now_s), studio.marks.out_s.filter(|out_s| *out_s > now_s))
+            }
+            Command::OutPoint => {
+                (studio.marks.out_s, studio.marks.in_s) = (Some(now_s), studio.marks.in_s.filter(|in_s| *in_s < now_s))
+            }
             Command::Fit => studio.camera.fit(),
             Command::ZoomIn => studio.camera.zoom(1.4, None),
             Command::ZoomOut => studio.camera.zoom(1.0 / 1.4, None),
@@ -243,7 +263,8 @@ impl Workbench {
             Command::NextMouse => {
                 let (animals, last) = (&studio.frame().animals, studio.selected_animal().map(|animal| animal.id));
                 let next = animals.iter().find(|animal| Some(animal.id) > last).or(animals.first());
-                return self.perform(Action::Select(next.map_or(Selection::Nothing, |animal| Selection::Animal(animal.id))));
+                let selection = next.map_or(Selection::Nothing, |animal| Selection::Animal(animal.id));
+                return self.perform(Action::Select(selection));
             }
         }
         Ok(())
@@ -263,7 +284,8 @@ impl Workbench {
                 let to = clip.around(area.min + (area.size() - 1) / 2).pushed_into(level.map.bounds());
                 // The whole map turns with its grid, or its ends would be cut off.
                 if area == level.map.bounds() && to != area {
-                    let mut turned = level.framed(crate::map::CellBox { min: area.min, max: area.max.max(to.size() - 1) })?;
+                    let mut turned =
+                        level.framed(crate::map::CellBox { min: area.min, max: area.max.max(to.size() - 1) })?;
                     turned.apply(&clip.moved(&turned, area, area.min))?;
                     let turned = turned.framed(crate::map::CellBox { min: area.min, max: to.size() - 1 })?;
                     self.studio.selection = Selection::Area(turned.map.bounds());
@@ -295,7 +317,9 @@ impl Workbench {
             Selection::Nothing => return None,
             Selection::Animal(_) => return Some(removal(level, self.studio.selected_animal()?)),
             Selection::Thing(index) => Edit::RemoveThing(index),
-            Selection::Zone(index) => Edit::SetZones([level.zones.get(..index)?, level.zones.get(index + 1..)?].concat()),
+            Selection::Zone(index) => {
+                Edit::SetZones([level.zones.get(..index)?, level.zones.get(index + 1..)?].concat())
+            }
             Selection::Area(area) => cleared(level, area),
         }))
     }
@@ -304,7 +328,10 @@ impl Workbench {
 /// Takes an animal out of the run, and out of the level.
 pub(super) fn removal(level: &Level, animal: &crate::sim::Animal) -> Revision {
     match level.things.get(animal.origin) {
-        Some(Thing::Mice { count }) => Revision::Without(animal.id, Edit::ReplaceThing(animal.origin, Thing::Mice { count: count.saturating_sub(1) })),
+        Some(Thing::Mice { count }) => Revision::Without(
+            animal.id,
+            Edit::ReplaceThing(animal.origin, Thing::Mice { count: count.saturating_sub(1) }),
+        ),
         _ => Revision::Edit(Edit::RemoveThing(animal.origin)),
     }
 }

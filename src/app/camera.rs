@@ -17,7 +17,11 @@ pub(super) struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { view: View { centre: Point::ZERO, px_per_m: 100.0, corner: Pixel::ZERO, size: Pixel::ONE }, fitted: true, following: false }
+        Self {
+            view: View { centre: Point::ZERO, px_per_m: 100.0, corner: Pixel::ZERO, size: Pixel::ONE },
+            fitted: true,
+            following: false,
+        }
     }
 }
 

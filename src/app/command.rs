@@ -70,48 +70,91 @@ const CTRL_SHIFT: Modifiers = CTRL.plus(SHIFT);
 pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
     use Command::*;
     [
-        ("File", &[
-            &[(New, "New level…", with(CTRL, Key::N)), (Open, "Open…", with(CTRL, Key::O)), (Import, "Import a map…", with(CTRL, Key::I))],
-            &[(Save, "Save", with(CTRL, Key::S)), (SaveAs, "Save as…", with(CTRL_SHIFT, Key::S)), (SaveRun, "Save the run…", None)],
-            &[(ExportVideo, "Export a video or picture…", with(CTRL, Key::E)), (Record, "Record", with(CTRL, Key::R)), (ExportMap, "Export the map…", None)],
-            &[(Quit, "Quit", with(CTRL, Key::Q))],
-        ]),
-        ("Edit", &[
-            &[(Undo, "Undo", with(CTRL, Key::Z)), (Redo, "Redo", with(CTRL_SHIFT, Key::Z))],
+        (
+            "File",
             &[
-                (Cut, "Cut", with(CTRL, Key::X)),
-                (Copy, "Copy", with(CTRL, Key::C)),
-                (Paste, "Paste", with(CTRL, Key::V)),
-                (Delete, "Delete", plain(Key::Delete)),
-                (SelectAll, "Select all", with(CTRL, Key::A)),
-                (Cancel, "Cancel or deselect", plain(Key::Escape)),
+                &[
+                    (New, "New level…", with(CTRL, Key::N)),
+                    (Open, "Open…", with(CTRL, Key::O)),
+                    (Import, "Import a map…", with(CTRL, Key::I)),
+                ],
+                &[
+                    (Save, "Save", with(CTRL, Key::S)),
+                    (SaveAs, "Save as…", with(CTRL_SHIFT, Key::S)),
+                    (SaveRun, "Save the run…", None),
+                ],
+                &[
+                    (ExportVideo, "Export a video or picture…", with(CTRL, Key::E)),
+                    (Record, "Record", with(CTRL, Key::R)),
+                    (ExportMap, "Export the map…", None),
+                ],
+                &[(Quit, "Quit", with(CTRL, Key::Q))],
             ],
+        ),
+        (
+            "Edit",
             &[
-                (Turn(crate::level::Turn::Clockwise), "Rotate", with(SHIFT, Key::R)),
-                (Turn(crate::level::Turn::FlipSideways), "Flip left to right", with(SHIFT, Key::H)),
-                (Turn(crate::level::Turn::FlipUpsideDown), "Flip top to bottom", with(SHIFT, Key::V)),
+                &[(Undo, "Undo", with(CTRL, Key::Z)), (Redo, "Redo", with(CTRL_SHIFT, Key::Z))],
+                &[
+                    (Cut, "Cut", with(CTRL, Key::X)),
+                    (Copy, "Copy", with(CTRL, Key::C)),
+                    (Paste, "Paste", with(CTRL, Key::V)),
+                    (Delete, "Delete", plain(Key::Delete)),
+                    (SelectAll, "Select all", with(CTRL, Key::A)),
+                    (Cancel, "Cancel or deselect", plain(Key::Escape)),
+                ],
+                &[
+                    (Turn(crate::level::Turn::Clockwise), "Rotate", with(SHIFT, Key::R)),
+                    (Turn(crate::level::Turn::FlipSideways), "Flip left to right", with(SHIFT, Key::H)),
+                    (Turn(crate::level::Turn::FlipUpsideDown), "Flip top to bottom", with(SHIFT, Key::V)),
+                ],
             ],
-        ]),
-        ("Map", &[
-            &[(Resize, "Resize…", None), (Crop, "Crop to the selection", None), (Resolution, "Change the cell size…", None)],
-            &[(Underlay, "Trace a picture…", None)],
-        ]),
-        ("Run", &[
+        ),
+        (
+            "Map",
             &[
-                (PlayPause, "Play or pause", plain(Key::Space)),
-                (Step, "Step", plain(Key::ArrowRight)),
-                (StepBack, "Step back", plain(Key::ArrowLeft)),
-                (Faster, "Faster", plain(Key::ArrowUp)),
-                (Slower, "Slower", plain(Key::ArrowDown)),
-                (Restart, "Restart", with(CTRL, Key::Backspace)),
+                &[
+                    (Resize, "Resize…", None),
+                    (Crop, "Crop to the selection", None),
+                    (Resolution, "Change the cell size…", None),
+                ],
+                &[(Underlay, "Trace a picture…", None)],
             ],
-            &[(NextEvent, "Next event", plain(Key::PageDown)), (PreviousEvent, "Previous event", plain(Key::PageUp)), (Latest, "Go to the latest moment", plain(Key::End))],
-            &[(Bookmark, "Bookmark", plain(Key::K)), (InPoint, "Set the in point", plain(Key::I)), (OutPoint, "Set the out point", plain(Key::O))],
-        ]),
-        ("View", &[
-            &[(Fit, "Fit the map", plain(Key::Home)), (ZoomIn, "Zoom in", plain(Key::Plus)), (ZoomOut, "Zoom out", plain(Key::Minus))],
-            &[(NextMouse, "Select the next mouse", plain(Key::N)), (Follow, "Follow the mouse", plain(Key::F))],
-        ]),
+        ),
+        (
+            "Run",
+            &[
+                &[
+                    (PlayPause, "Play or pause", plain(Key::Space)),
+                    (Step, "Step", plain(Key::ArrowRight)),
+                    (StepBack, "Step back", plain(Key::ArrowLeft)),
+                    (Faster, "Faster", plain(Key::ArrowUp)),
+                    (Slower, "Slower", plain(Key::ArrowDown)),
+                    (Restart, "Restart", with(CTRL, Key::Backspace)),
+                ],
+                &[
+                    (NextEvent, "Next event", plain(Key::PageDown)),
+                    (PreviousEvent, "Previous event", plain(Key::PageUp)),
+                    (Latest, "Go to the latest moment", plain(Key::End)),
+                ],
+                &[
+                    (Bookmark, "Bookmark", plain(Key::K)),
+                    (InPoint, "Set the in point", plain(Key::I)),
+                    (OutPoint, "Set the out point", plain(Key::O)),
+                ],
+            ],
+        ),
+        (
+            "View",
+            &[
+                &[
+                    (Fit, "Fit the map", plain(Key::Home)),
+                    (ZoomIn, "Zoom in", plain(Key::Plus)),
+                    (ZoomOut, "Zoom out", plain(Key::Minus)),
+                ],
+                &[(NextMouse, "Select the next mouse", plain(Key::N)), (Follow, "Follow the mouse", plain(Key::F))],
+            ],
+        ),
     ]
 };
 
@@ -154,7 +197,9 @@ impl Command {
             input.events.retain(|event| {
                 let &egui::Event::Key { key, modifiers, pressed: true, .. } = event else { return true };
                 let fitting = entries().filter_map(|(command, _, shortcut)| Some((command, shortcut?)));
-                let fitting = fitting.filter(|(_, shortcut)| shortcut.logical_key == key && modifiers.matches_logically(shortcut.modifiers));
+                let fitting = fitting.filter(|(_, shortcut)| {
+                    shortcut.logical_key == key && modifiers.matches_logically(shortcut.modifiers)
+                });
                 // Shift may be part of typing the key itself, so it counts only where a command asks for it.
                 let command = fitting.max_by_key(|(_, shortcut)| shortcut.modifiers.shift).map(|(command, _)| command);
                 command.filter(|&command| wanted(command, modifiers)).map(|command| pressed.push(command)).is_none()

@@ -33,7 +33,17 @@ impl Document {
     /// A level that could be opened again: from `file`, or else built in, imported or saved with a run.
     pub(super) fn opened(level: Level, file: Option<PathBuf>) -> Self {
         let file_time = file.as_deref().and_then(modified);
-        Self { safe: Some(level.clone()), level, file, file_time, unsaved: false, undo: Vec::new(), redo: Vec::new(), mid_gesture: false, revision: 0 }
+        Self {
+            safe: Some(level.clone()),
+            level,
+            file,
+            file_time,
+            unsaved: false,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            mid_gesture: false,
+            revision: 0,
+        }
     }
 
     pub(super) fn unsaved(level: Level, file: Option<PathBuf>) -> Self {
@@ -63,8 +73,15 @@ impl Document {
 
     /// A name for files made from it, safe on any system.
     pub(super) fn stem(&self) -> String {
-        let name = self.file.as_ref().and_then(|file| file.file_stem()).map_or(self.level.name.to_lowercase(), |stem| stem.to_string_lossy().into_owned());
-        let words: Vec<&str> = name.split(|letter: char| !letter.is_alphanumeric() && letter != '_').filter(|word| !word.is_empty()).collect();
+        let name = self
+            .file
+            .as_ref()
+            .and_then(|file| file.file_stem())
+            .map_or(self.level.name.to_lowercase(), |stem| stem.to_string_lossy().into_owned());
+        let words: Vec<&str> = name
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .filter(|word| !word.is_empty())
+            .collect();
         if words.is_empty() { "level".into() } else { words.join("-").chars().take(60).collect() }
     }
 

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::Workbench;
 use super::actions::Revision;
-use super::dialogs::{Dialog, Purpose, Question};
+use super::dialogs::{FilePicker, Import, Purpose, Question};
 use super::document::Document;
-use super::editor::Editor;
+use super::memory::{self, Autosave};
 use super::notices::Notice;
 use super::recorder::Recorder;
 use super::studio::Selection;
@@ -36,11 +36,11 @@ impl Workbench {
             && !Level::is_level_file(file)
             && !Timeline::is_saved_run(file)
         {
-            self.dialog = Some(Dialog::import(file));
+            self.dialog = Some(Box::new(Import::of(file)));
         } else if matches!(next, Next::Quit) && self.studio.jobs.is_busy() {
             self.notices.add(Notice::news("A file is still being written. Wait for it, or cancel it, and then quit."));
         } else if self.studio.document.is_unsaved() {
-            self.dialog = Some(Dialog::Question(Question::Unsaved(next)));
+            self.dialog = Some(Box::new(Question::Unsaved(next)));
         } else {
             return self.go_on_to(next);
         }
@@ -70,9 +70,19 @@ impl Workbench {
         Ok(())
     }
 
+    pub(super) fn recover(&mut self, path: &Path, autosave: Option<Box<Autosave>>) -> Result<()> {
+        if let Some(Autosave { file, level }) = autosave.map(|autosave| *autosave) {
+            self.go_on_to(Next::Start(Box::new(level), file))?;
+            // The old copy goes only once there is a new one.
+            self.studio.memory.autosave_now(&self.studio.document)?;
+        }
+        memory::discard(path);
+        Ok(())
+    }
+
     fn take_up(&mut self, document: Document) {
         let studio = &mut self.studio;
-        self.editor = Editor { clipboard: self.editor.clipboard.take(), ..Editor::new(document.level()) };
+        self.editor.suit(document.level());
         (studio.document, studio.selection, studio.warnings) = (document, Selection::Nothing, Default::default());
         studio.camera.fit();
         studio.memory.forget_autosave();
@@ -91,7 +101,7 @@ impl Workbench {
     }
 
     pub(super) fn choose_file(&mut self, purpose: Purpose) {
-        self.dialog = Some(Dialog::file(purpose, &self.studio));
+        self.dialog = Some(Box::new(FilePicker::new(purpose, &self.studio)));
     }
 
     pub(super) fn save(&mut self, then: Option<Next>) -> Result<()> {
@@ -105,7 +115,7 @@ impl Workbench {
         let studio = &mut self.studio;
         match purpose {
             Purpose::Open => return self.leave(Next::Open(path.into())),
-            Purpose::Import => self.dialog = Some(Dialog::import(path)),
+            Purpose::Import => self.dialog = Some(Box::new(Import::of(path))),
             Purpose::SaveAs(then) => {
                 studio.document.save(path)?;
                 studio.memory.remember(path);
@@ -121,8 +131,12 @@ impl Workbench {
                 let size = Point::new(picture.width().into(), picture.height().into());
                 let width_m = size.x * (studio.level().map.size_m() / size).min_element();
                 let file = std::path::absolute(path).unwrap_or(path.into()).to_string_lossy().into_owned();
-                self.side.tab = super::panels::Tab::Level;
-                return self.revise(Revision::Edit(Edit::SetUnderlay(Some(Underlay { file, at: Point::ZERO, width_m }))));
+                self.tab = super::panels::Tab::Level;
+                return self.revise(Revision::Edit(Edit::SetUnderlay(Some(Underlay {
+                    file,
+                    at: Point::ZERO,
+                    width_m,
+                }))));
             }
             Purpose::SaveRun => {
                 studio.memory.remember(path);
@@ -133,7 +147,8 @@ impl Workbench {
             Purpose::Export(recipe, _) => {
                 video::check_path(path)?;
                 self.on_copy_of_run("Exporting", path, move |timeline, _, path, go_on| {
-                    Ok(video::export(timeline, &recipe, path, go_on)?.map(|finished| Notice::saved("the export", &finished.path)))
+                    Ok(video::export(timeline, &recipe, path, go_on)?
+                        .map(|finished| Notice::saved("the export", &finished.path)))
                 });
             }
         }
@@ -141,8 +156,14 @@ impl Workbench {
     }
 
     /// Does `work` in the background, given the run, the instant on show, the path and a way to tell of progress.
-    fn on_copy_of_run(&mut self, task: &'static str, path: &Path, work: impl FnOnce(Timeline, f64, &Path, &dyn Fn(f64) -> bool) -> Result<Option<Notice>> + Send + 'static) {
-        let (copy, marks, path) = (self.studio.worker.ask(|stage| stage.copy()), self.studio.marks.clone(), path.to_owned());
+    fn on_copy_of_run(
+        &mut self,
+        task: &'static str,
+        path: &Path,
+        work: impl FnOnce(Timeline, f64, &Path, &dyn Fn(f64) -> bool) -> Result<Option<Notice>> + Send + 'static,
+    ) {
+        let (copy, marks, path) =
+            (self.studio.worker.ask(|stage| stage.copy()), self.studio.marks.clone(), path.to_owned());
         self.studio.jobs.start(task, move |progress| {
             let (mut timeline, at_s) = copy.recv().map_err(|_| Error::other("the run has stopped"))?;
             timeline.marks = marks;
@@ -156,7 +177,9 @@ impl Workbench {
             studio.worker.send(|stage| stage.stop_recording());
             return Ok(());
         }
-        let begin = |folder: PathBuf| Recorder::begin(&files::numbered(&folder.join(studio.document.stem() + ".mp4"), "-"), studio.shot());
+        let begin = |folder: PathBuf| {
+            Recorder::begin(&files::numbered(&folder.join(studio.document.stem() + ".mp4"), "-"), studio.shot())
+        };
         let recorder = begin(studio.document.folder()).or_else(|error| dirs::home_dir().map_or(Err(error), begin))?;
         studio.worker.send(|stage| _ = stage.recorder.get_or_insert(recorder));
         self.play(true);
@@ -167,7 +190,7 @@ impl Workbench {
         let Some(file) = self.studio.document.file() else { return Ok(()) };
         let level = Level::open(file)?;
         if self.studio.document.is_unsaved() && level != *self.studio.level() {
-            self.dialog = Some(Dialog::Question(Question::Reload(Box::new(level))));
+            self.dialog = Some(Box::new(Question::Reload(Box::new(level))));
             return Ok(());
         }
         self.reload(level)
@@ -177,7 +200,8 @@ impl Workbench {
     pub(super) fn reload(&mut self, level: Level) -> Result<()> {
         if level != *self.studio.level() {
             self.revise(Revision::Edit(Edit::Replace(Box::new(level))))?;
-            self.notices.add(Notice::news(format!("{} changed on disk, and was loaded again.", self.studio.document.title())));
+            self.notices
+                .add(Notice::news(format!("{} changed on disk, and was loaded again.", self.studio.document.title())));
         }
         self.studio.document.mark_same_as_file();
         Ok(())

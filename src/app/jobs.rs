@@ -34,7 +34,11 @@ pub(super) struct Jobs(Vec<Job>);
 
 impl Jobs {
     /// `work` returns `None` if it was cancelled.
-    pub(super) fn start(&mut self, task: &'static str, work: impl FnOnce(&Progress) -> Result<Option<Notice>> + Send + 'static) {
+    pub(super) fn start(
+        &mut self,
+        task: &'static str,
+        work: impl FnOnce(&Progress) -> Result<Option<Notice>> + Send + 'static,
+    ) {
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
         self.0.push(Job { task, progress, thread: std::thread::spawn(move || work(&shared)) });
@@ -80,7 +84,11 @@ impl<Key, Value> Default for Derived<Key, Value> {
 
 impl<Key: PartialEq, Value: Send + 'static> Derived<Key, Value> {
     /// Call it every frame. True once `value` is that of `key`.
-    pub(super) fn refresh<Work: FnOnce() -> Value + Send + 'static>(&mut self, key: Key, work: impl FnOnce() -> Work) -> bool {
+    pub(super) fn refresh<Work: FnOnce() -> Value + Send + 'static>(
+        &mut self,
+        key: Key,
+        work: impl FnOnce() -> Work,
+    ) -> bool {
         if let Some((key, thread)) = self.running.take_if(|(_, thread)| thread.is_finished()) {
             self.done = thread.join().ok().map(|value| (key, value));
         }

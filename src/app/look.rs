@@ -24,7 +24,9 @@ pub(super) fn pixel(pos: Pos2) -> Pixel {
 pub(super) fn install(ctx: &egui::Context) {
     ctx.set_theme(egui::Theme::Light);
     ctx.style_mut_of(egui::Theme::Light, |style| {
-        for (kind, size) in [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 11.5), (TextStyle::Heading, 18.0)] {
+        for (kind, size) in
+            [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 11.5), (TextStyle::Heading, 18.0)]
+        {
             style.text_styles.insert(kind, FontId::proportional(size));
         }
         style.spacing.item_spacing = vec2(7.0, 5.0);
@@ -74,13 +76,24 @@ pub(super) fn row(ui: &mut Ui, label: &str, widget: impl egui::Widget) -> egui::
 /// A length to drag or type, shown in metres. `40cm` can be typed too.
 pub(super) fn metres(length_m: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
     let speed = (length_m.abs() * 0.01).max(0.002);
-    let field = DragValue::new(length_m).range(range).clamp_existing_to_range(false).speed(speed).max_decimals(4).update_while_editing(false);
-    field.suffix(" m").custom_formatter(|length_m, _| trimmed(length_m, 4)).custom_parser(|text| parse_length(text, 1.0))
+    let field = DragValue::new(length_m)
+        .range(range)
+        .clamp_existing_to_range(false)
+        .speed(speed)
+        .max_decimals(4)
+        .update_while_editing(false);
+    field
+        .suffix(" m")
+        .custom_formatter(|length_m, _| trimmed(length_m, 4))
+        .custom_parser(|text| parse_length(text, 1.0))
 }
 
 /// The same, shown in centimetres.
 pub(super) fn centimetres(length_m: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
-    metres(length_m, range).suffix(" cm").custom_formatter(|length_m, _| trimmed(length_m * 100.0, 1)).custom_parser(|text| parse_length(text, 100.0))
+    metres(length_m, range)
+        .suffix(" cm")
+        .custom_formatter(|length_m, _| trimmed(length_m * 100.0, 1))
+        .custom_parser(|text| parse_length(text, 100.0))
 }
 
 pub(super) fn swatch(ui: &mut Ui, [r, g, b]: [u8; 3]) {
@@ -89,8 +102,14 @@ pub(super) fn swatch(ui: &mut Ui, [r, g, b]: [u8; 3]) {
 }
 
 /// A drop-down list. True if the choice changed.
-pub(super) fn choice<T: PartialEq + Clone>(ui: &mut Ui, id: impl std::hash::Hash + std::fmt::Debug, value: &mut T, options: &[(T, &str)]) -> bool {
-    let (before, shown) = (value.clone(), options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name));
+pub(super) fn choice<T: PartialEq + Clone>(
+    ui: &mut Ui,
+    id: impl std::hash::Hash + std::fmt::Debug,
+    value: &mut T,
+    options: &[(T, &str)],
+) -> bool {
+    let (before, shown) =
+        (value.clone(), options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name));
     egui::ComboBox::from_id_salt(id).selected_text(shown).height(400.0).show_ui(ui, |ui| {
         options.iter().for_each(|(option, name)| _ = ui.selectable_value(value, option.clone(), *name));
     });

@@ -30,23 +30,35 @@ pub(super) struct MapView {
 
 impl MapView {
     /// Returns the area that the map took.
-    pub(super) fn show(&mut self, ui: &mut Ui, studio: &mut Studio, editor: &mut Editor, actions: &mut Vec<Action>) -> Rect {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        studio: &mut Studio,
+        editor: &mut Editor,
+        actions: &mut Vec<Action>,
+    ) -> Rect {
         let backdrop = egui::Frame::NONE.fill(colour(theme::BACKDROP));
-        egui::Panel::top("switches").frame(backdrop.inner_margin(egui::Margin::symmetric(10, 5))).show_separator_line(false).show(ui, |ui| switches(ui, studio, actions));
-        egui::CentralPanel::no_frame().frame(backdrop).show(ui, |ui| {
-            let (area, foot) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - FOOT_PX);
-            let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
-            steer(ui, &response, studio, editor);
-            let mut canvas = Canvas::new(1.0);
-            scene::draw(&mut canvas, studio.frame(), &studio.camera.view, &studio.overlays);
-            warnings(&mut canvas, studio);
-            editor.work(ui, &response, studio, &mut canvas, actions);
-            let painter = ui.painter_at(area);
-            self.paint_ground(&painter, studio, actions);
-            painting::paint(&painter, canvas);
-            painting::paint(&ui.painter_at(foot), footer(foot, studio, response.hover_pos().map(pixel)));
-            area
-        }).inner
+        egui::Panel::top("switches")
+            .frame(backdrop.inner_margin(egui::Margin::symmetric(10, 5)))
+            .show_separator_line(false)
+            .show(ui, |ui| switches(ui, studio, actions));
+        egui::CentralPanel::no_frame()
+            .frame(backdrop)
+            .show(ui, |ui| {
+                let (area, foot) = ui.max_rect().split_top_bottom_at_y(ui.max_rect().bottom() - FOOT_PX);
+                let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
+                steer(ui, &response, studio, editor);
+                let mut canvas = Canvas::new(1.0);
+                scene::draw(&mut canvas, studio.frame(), &studio.camera.view, &studio.overlays);
+                warnings(&mut canvas, studio);
+                editor.work(ui, &response, studio, &mut canvas, actions);
+                let painter = ui.painter_at(area);
+                self.paint_ground(&painter, studio, actions);
+                painting::paint(&painter, canvas);
+                painting::paint(&ui.painter_at(foot), footer(foot, studio, response.hover_pos().map(pixel)));
+                area
+            })
+            .inner
     }
 
     fn paint_ground(&mut self, painter: &egui::Painter, studio: &Studio, actions: &mut Vec<Action>) {
@@ -83,7 +95,13 @@ fn steer(ui: &Ui, response: &egui::Response, studio: &mut Studio, editor: &Edito
         studio.camera.zoom(f64::from(pinch * (scroll.y / 220.0).exp()), response.hover_pos().map(pixel));
     }
     let pans = response.dragged() && (editor.is_panning() || !response.dragged_by(PointerButton::Primary));
-    let shift = if pans { response.drag_delta() } else if response.hovered() { egui::vec2(scroll.x, 0.0) } else { egui::Vec2::ZERO };
+    let shift = if pans {
+        response.drag_delta()
+    } else if response.hovered() {
+        egui::vec2(scroll.x, 0.0)
+    } else {
+        egui::Vec2::ZERO
+    };
     if shift != egui::Vec2::ZERO {
         studio.camera.pan(Pixel::new(shift.x, shift.y));
     }
@@ -119,6 +137,11 @@ fn footer(foot: Rect, studio: &Studio, pointer: Option<Pixel>) -> Canvas {
         canvas.text(left + Pixel::X * used, Align::Left, 13.0, text, theme::INK.faded(0.75));
         used += 190.0;
     }
-    scene::legend(&mut canvas, studio.frame(), look::pixel(foot.right_center()) - Pixel::X * 14.0, foot.width() - used - 28.0);
+    scene::legend(
+        &mut canvas,
+        studio.frame(),
+        look::pixel(foot.right_center()) - Pixel::X * 14.0,
+        foot.width() - used - 28.0,
+    );
     canvas
 }

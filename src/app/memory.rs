@@ -14,7 +14,7 @@ use crate::level::Level;
 const MOST_RECENT: usize = 10;
 const AUTOSAVE_EVERY_S: f64 = 5.0;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Autosave {
     pub(super) file: Option<PathBuf>,
     pub(super) level: Level,
@@ -60,7 +60,8 @@ impl Memory {
     /// Unsaved work that a window left when it crashed, and its file.
     pub(super) fn orphan(&self) -> Option<(PathBuf, Autosave)> {
         let files = fs::read_dir(self.folder.join("autosave")).ok()?.flatten().map(|entry| entry.path());
-        let mut orphans = files.filter(|path| path.extension().is_some_and(|ending| ending == "json") && claim(path).is_some());
+        let mut orphans =
+            files.filter(|path| path.extension().is_some_and(|ending| ending == "json") && claim(path).is_some());
         orphans.find_map(|path| Some((path.clone(), serde_json::from_slice(&files::read_bytes(&path).ok()?).ok()?)))
     }
 
@@ -73,11 +74,14 @@ impl Memory {
         if let Some(Ok(outcome)) = self.writing.take_if(|writing| writing.is_finished()).map(JoinHandle::join) {
             outcome?;
         }
-        let due = self.last.is_none_or(|(then_s, revision)| revision != document.revision() && now_s - then_s >= AUTOSAVE_EVERY_S);
+        let due = self
+            .last
+            .is_none_or(|(then_s, revision)| revision != document.revision() && now_s - then_s >= AUTOSAVE_EVERY_S);
         if due && self.writing.is_none() {
             self.last = Some((now_s, document.revision()));
             let Some(path) = self.own_autosave() else { return Ok(()) };
-            let file = document.file().and_then(|file| std::path::absolute(file).ok()).filter(|file| file.to_str().is_some());
+            let file =
+                document.file().and_then(|file| std::path::absolute(file).ok()).filter(|file| file.to_str().is_some());
             let autosave = Autosave { file, level: document.level().clone() };
             self.writing = Some(std::thread::spawn(move || {
                 let bytes = serde_json::to_vec(&autosave).map_err(|error| files::write_failed(&path, error))?;
@@ -85,6 +89,11 @@ impl Memory {
             }));
         }
         Ok(())
+    }
+
+    pub(super) fn autosave_now(&mut self, document: &Document) -> Result<()> {
+        self.autosave(document, f64::MIN)?;
+        self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()))
     }
 
     fn own_autosave(&mut self) -> Option<PathBuf> {

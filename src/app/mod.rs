@@ -44,8 +44,8 @@ pub struct Workbench {
     studio: Studio,
     editor: editor::Editor,
     map_view: map_view::MapView,
-    side: panels::Side,
-    dialog: Option<Dialog>,
+    tab: panels::Tab,
+    dialog: Option<Box<dyn Dialog>>,
     notices: notices::Notices,
     /// Asked for since the last frame.
     pending: Vec<Action>,
@@ -60,11 +60,14 @@ impl Workbench {
         let mut studio = Studio::new(Document::opened(level, file.clone()), memory::Memory::in_folder(memory_folder));
         file.iter().for_each(|file| studio.memory.remember(file));
         Self {
-            dialog: studio.memory.orphan().map(|(path, autosave)| Dialog::Question(dialogs::Question::Recover(path, autosave.into()))),
+            dialog: studio
+                .memory
+                .orphan()
+                .map(|(path, autosave)| Box::new(dialogs::Question::Recover(path, autosave.into())) as _),
             editor: editor::Editor::new(studio.document.level()),
             studio,
             map_view: Default::default(),
-            side: Default::default(),
+            tab: Default::default(),
             notices: Default::default(),
             pending: Vec::new(),
             file_checked_s: None,
@@ -83,14 +86,19 @@ impl Workbench {
             self.studio.document.end_gesture();
         }
         self.studio.direct(now_s);
-        self.studio.worker.receive(PATIENCE).into_iter().chain(self.studio.jobs.take_finished()).for_each(|notice| self.notices.add(notice));
+        self.studio
+            .worker
+            .receive(PATIENCE)
+            .into_iter()
+            .chain(self.studio.jobs.take_finished())
+            .for_each(|notice| self.notices.add(notice));
         self.studio.settle_selection();
 
         let mut actions = std::mem::take(&mut self.pending);
         self.read_keys_and_drops(ctx, &mut actions);
-        panels::show(ui, &self.studio, &mut self.editor, &mut self.side, &mut actions);
+        panels::show(ui, &self.studio, &mut self.editor, &mut self.tab, &mut actions);
         let map_area = self.map_view.show(ui, &mut self.studio, &mut self.editor, &mut actions);
-        self.dialog = self.dialog.take().and_then(|dialog| dialog.show(ctx, &self.studio, &mut actions));
+        self.dialog.take_if(|dialog| !dialog.show(ctx, &self.studio, &mut actions));
         self.notices.show(ctx, map_area);
 
         let acted = !actions.is_empty();
@@ -118,7 +126,9 @@ impl Workbench {
         if !ctx.egui_wants_keyboard_input() && !egui::Popup::is_any_open(ctx) {
             // While a shape is being drawn, plain keys type its size.
             let typing = self.editor.is_drawing();
-            let pressed = Command::take_pressed(ctx, |command, modifiers| !typing || modifiers.command || command == Command::Cancel);
+            let pressed = Command::take_pressed(ctx, |command, modifiers| {
+                !typing || modifiers.command || command == Command::Cancel
+            });
             actions.extend(pressed.into_iter().map(Action::Do));
         }
     }

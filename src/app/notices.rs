@@ -14,12 +14,17 @@ const MOST_SHOWN: usize = 4;
 #[derive(Clone, PartialEq)]
 pub(super) struct Notice {
     text: String,
-    failure: bool,
+    /// Whether it stays until it is dismissed.
+    lasting: bool,
 }
 
 impl Notice {
     pub(super) fn news(text: impl Into<String>) -> Self {
-        Self { text: text.into(), failure: false }
+        Self { text: text.into(), lasting: false }
+    }
+
+    pub(super) fn lasting(text: String) -> Self {
+        Self { text, lasting: true }
     }
 
     pub(super) fn saved(what: &str, path: &Path) -> Self {
@@ -29,7 +34,7 @@ impl Notice {
 
 impl From<Error> for Notice {
     fn from(error: Error) -> Self {
-        Self { text: error.to_string(), failure: true }
+        Self::lasting(error.to_string())
     }
 }
 
@@ -47,7 +52,7 @@ impl Notices {
 
     pub(super) fn show(&mut self, ctx: &egui::Context, over: Rect) {
         let now_s = ctx.input(|input| input.time);
-        self.0.retain_mut(|(notice, since_s)| notice.failure || now_s - *since_s.get_or_insert(now_s) < GOOD_NEWS_S);
+        self.0.retain_mut(|(notice, since_s)| notice.lasting || now_s - *since_s.get_or_insert(now_s) < GOOD_NEWS_S);
         if self.0.is_empty() {
             return;
         }
@@ -55,7 +60,7 @@ impl Notices {
         let width = (over.width() - 80.0).clamp(120.0, 560.0);
         area.fixed_pos(over.center_bottom() - egui::vec2(0.0, 8.0)).show(ctx, |ui| {
             self.0.retain(|(notice, _)| {
-                let colour = look::colour(if notice.failure { theme::WARNING } else { theme::ACCENT });
+                let colour = look::colour(if notice.lasting { theme::WARNING } else { theme::ACCENT });
                 let frame = egui::Frame::popup(ui.style()).stroke(egui::Stroke::new(1.5, colour)).inner_margin(8);
                 let row = |ui: &mut egui::Ui| {
                     ui.set_max_width(width);

@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use bevy_egui::egui::{self, Align2, Color32, ColorImage, FontId, Mesh, Painter, Rect, Shape, Stroke, TextureHandle, TextureOptions, pos2};
+use bevy_egui::egui::{
+    self, Align2, Color32, ColorImage, FontId, Mesh, Painter, Rect, Shape, Stroke, TextureHandle, TextureOptions, pos2,
+};
 
 use super::look::{colour, pos};
 use crate::error::Result;
@@ -29,7 +31,11 @@ pub(super) struct Ground(HashMap<Chunk, (u64, TextureHandle)>);
 
 impl Ground {
     pub(super) fn paint(&mut self, painter: &Painter, map: &Map, view: &View, opacity: f32) {
-        let sharp = View { px_per_m: view.px_per_m * f64::from(painter.pixels_per_point()), size: view.size * painter.pixels_per_point(), ..*view };
+        let sharp = View {
+            px_per_m: view.px_per_m * f64::from(painter.pixels_per_point()),
+            size: view.size * painter.pixels_per_point(),
+            ..*view
+        };
         let shown: Vec<Chunk> = ground::chunks(map, &sharp).collect();
         if self.0.len() > MOST_CHUNKS {
             self.0.retain(|chunk, _| shown.contains(chunk));
@@ -39,7 +45,17 @@ impl Ground {
             let stamp = map.stamp(cells);
             if self.0.get(&chunk).is_none_or(|(made, _)| *made != stamp) {
                 let (size, bytes) = chunk.picture(map);
-                self.0.insert(chunk, (stamp, painter.ctx().load_texture("ground", ColorImage::from_rgb(size, &bytes), TextureOptions::NEAREST)));
+                self.0.insert(
+                    chunk,
+                    (
+                        stamp,
+                        painter.ctx().load_texture(
+                            "ground",
+                            ColorImage::from_rgb(size, &bytes),
+                            TextureOptions::NEAREST,
+                        ),
+                    ),
+                );
             }
             let [min, max] = [cells.min, cells.max + 1].map(|corner| corner.as_dvec2() * map.cell_m());
             painter.image(self.0[&chunk].1.id(), area(view, min, max), WHOLE, Color32::WHITE.gamma_multiply(opacity));
@@ -91,7 +107,9 @@ pub(super) fn paint(painter: &Painter, canvas: Canvas) {
                 mesh.add_colored_rect(Rect::from_min_max(pos(min), pos(max)), colour(fill));
                 continue;
             }
-            Figure::Box { min, max, rounding, fill } => Shape::rect_filled(Rect::from_min_max(pos(min), pos(max)), rounding, colour(fill)),
+            Figure::Box { min, max, rounding, fill } => {
+                Shape::rect_filled(Rect::from_min_max(pos(min), pos(max)), rounding, colour(fill))
+            }
             Figure::Circle { centre, radius, fill } => Shape::circle_filled(pos(centre), radius, colour(fill)),
             Figure::Convex { mut corners, fill } => {
                 // egui smooths the edges only of shapes that run clockwise.
@@ -118,7 +136,9 @@ pub(super) fn paint(painter: &Painter, canvas: Canvas) {
                     Align::Centre => Align2::CENTER_CENTER,
                     Align::Right => Align2::RIGHT_CENTER,
                 };
-                painter.fonts_mut(|fonts| Shape::text(fonts, pos(at), anchor, text, FontId::proportional(size), colour(ink)))
+                painter.fonts_mut(|fonts| {
+                    Shape::text(fonts, pos(at), anchor, text, FontId::proportional(size), colour(ink))
+                })
             }
         };
         if !mesh.is_empty() {

@@ -6,7 +6,8 @@ use super::worker::Worker;
 use crate::units::trimmed;
 
 /// The last stands for "as fast as possible".
-pub(super) const SPEEDS: [f64; 13] = [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0, 1000.0, 3600.0, f64::INFINITY];
+pub(super) const SPEEDS: [f64; 13] =
+    [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0, 1000.0, 3600.0, f64::INFINITY];
 /// A frame that took longer than this was a stall, and is not made up for.
 const LONGEST_FRAME_S: f64 = 0.5;
 
@@ -25,7 +26,11 @@ impl Default for Playback {
 }
 
 pub(super) fn speed_text(speed: f64) -> String {
-    if speed.is_finite() { format!("{}×", trimmed(speed, if speed < 1.0 { 2 } else { usize::from(speed < 10.0) })) } else { "max".into() }
+    if speed.is_finite() {
+        format!("{}×", trimmed(speed, if speed < 1.0 { 2 } else { usize::from(speed < 10.0) }))
+    } else {
+        "max".into()
+    }
 }
 
 impl Playback {
@@ -49,7 +54,8 @@ impl Playback {
         if !self.playing {
             return;
         }
-        let elapsed_s = self.recent.back().map_or(1.0 / 60.0, |(then_s, _)| (now_s - then_s).clamp(1e-6, LONGEST_FRAME_S));
+        let elapsed_s =
+            self.recent.back().map_or(1.0 / 60.0, |(then_s, _)| (now_s - then_s).clamp(1e-6, LONGEST_FRAME_S));
         let speed = self.speed();
         worker.send(move |stage| stage.play(elapsed_s * speed, (elapsed_s + 0.1) * speed));
         let t_s = worker.report.frame.t_s;

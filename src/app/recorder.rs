@@ -48,6 +48,7 @@ impl Recorder {
         let first = if self.frames == 0 { self.add(watcher, now_s) } else { Ok(()) };
         let length_s = self.length_s();
         let finished = first.and_then(|()| self.film.finish(None));
-        finished.map_or_else(Notice::from, |finished| Notice::saved(&format!("{length_s:.1} s of video"), &finished.path))
+        finished
+            .map_or_else(Notice::from, |finished| Notice::saved(&format!("{length_s:.1} s of video"), &finished.path))
     }
 }

@@ -91,7 +91,8 @@ impl Studio {
     /// What the window shows, for a video to match.
     pub(super) fn shot(&self) -> Shot {
         let (view, whole) = (&self.camera.view, self.frame().level.map.size_m());
-        let (centre, size_m) = if self.camera.is_fitted() { (whole / 2.0, whole) } else { (view.centre, view.size_m()) };
+        let (centre, size_m) =
+            if self.camera.is_fitted() { (whole / 2.0, whole) } else { (view.centre, view.size_m()) };
         Shot { centre, size_m, overlays: self.overlays.clone(), speed: self.playback.video_speed() }
     }
 
@@ -104,7 +105,8 @@ impl Studio {
         }
         if self.report().recorded_s.is_some() && self.playback.playing {
             let shot = self.shot();
-            self.worker.send(|stage| stage.recorder.iter_mut().zip([shot]).for_each(|(recorder, shot)| recorder.shot = shot));
+            self.worker
+                .send(|stage| stage.recorder.iter_mut().zip([shot]).for_each(|(recorder, shot)| recorder.shot = shot));
         }
         self.playback.advance(now_s, &mut self.worker);
     }

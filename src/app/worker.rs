@@ -1,7 +1,7 @@
 //! The thread that runs the model, so that a slow step never freezes the window.
 
-use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, TryRecvError, channel};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
@@ -155,7 +155,11 @@ impl Stage {
     fn report(&mut self, orders: u64) -> Report {
         let (timeline, (events, copied)) = (&self.watcher.timeline, &self.events);
         let stale = events.len() != timeline.events().len() || events.last() != timeline.events().last();
-        if stale && (timeline.events().len() < 1000 || copied.elapsed() > EVENTS_EVERY || self.is_settled() && copied.elapsed() > SLICE) {
+        if stale
+            && (timeline.events().len() < 1000
+                || copied.elapsed() > EVENTS_EVERY
+                || self.is_settled() && copied.elapsed() > SLICE)
+        {
             self.events = (Arc::new(timeline.events().copied().collect()), Instant::now());
         }
         let mut change_times_s: Vec<f64> = timeline.change_times_s().collect();
@@ -178,7 +182,11 @@ impl Stage {
     fn serve(mut self, inbox: &Receiver<Order>, outbox: &Sender<Report>) {
         let (mut orders, mut reported) = (0, 0);
         loop {
-            let next = if self.is_settled() && orders == reported { inbox.recv().or(Err(TryRecvError::Disconnected)) } else { inbox.try_recv() };
+            let next = if self.is_settled() && orders == reported {
+                inbox.recv().or(Err(TryRecvError::Disconnected))
+            } else {
+                inbox.try_recv()
+            };
             match next {
                 Ok(order) => {
                     order(&mut self);
@@ -229,7 +237,10 @@ impl Worker {
     }
 
     /// Gives an order whose answer comes later.
-    pub(super) fn ask<T: Send + 'static>(&mut self, question: impl FnOnce(&mut Stage) -> T + Send + 'static) -> Receiver<T> {
+    pub(super) fn ask<T: Send + 'static>(
+        &mut self,
+        question: impl FnOnce(&mut Stage) -> T + Send + 'static,
+    ) -> Receiver<T> {
         let (reply, answer) = channel();
         self.send(move |stage| _ = reply.send(question(stage)));
         answer
@@ -244,7 +255,8 @@ impl Worker {
     pub(super) fn receive(&mut self, patience: Duration) -> Vec<Notice> {
         let (deadline, mut notices) = (Instant::now() + patience, Vec::new());
         loop {
-            let wait = if self.is_current() { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
+            let wait =
+                if self.is_current() { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
             let Ok(mut report) = self.reports.recv_timeout(wait) else { return notices };
             notices.append(&mut report.notices);
             self.report = report;

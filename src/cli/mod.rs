@@ -9,6 +9,7 @@ mod record;
 mod remake;
 mod run;
 mod setup;
+mod window;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -56,7 +57,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => cli.setup.level().and_then(|level| record::demo(&level)),
+        None => window::open(&cli.setup),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),

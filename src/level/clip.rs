@@ -33,7 +33,8 @@ impl Turn {
 impl Clip {
     pub fn of(level: &Level, area: CellBox) -> Self {
         let map = &level.map;
-        let relative = |thing: &Thing| thing.moved_to(thing.at().unwrap_or_default() / map.cell_m() - area.min.as_dvec2());
+        let relative =
+            |thing: &Thing| thing.moved_to(thing.at().unwrap_or_default() / map.cell_m() - area.min.as_dvec2());
         Self {
             size: area.size(),
             cells: area.cells().map(|cell| map.terrain_id(cell)).collect(),
@@ -73,8 +74,12 @@ impl Clip {
     /// Its cells with their bottom-left one at `min`, in the terrains of `map`, which may be another level's.
     pub fn cells_on(&self, map: &Map, min: Cell) -> Vec<(Cell, TerrainId)> {
         let counterpart = |terrain: &Terrain| {
-            let namesake = map.terrains().iter().position(|other| other.name == terrain.name && other.passage == terrain.passage);
-            TerrainId(namesake.or(map.terrains().iter().position(|other| other.passage == terrain.passage)).unwrap_or(0) as u8)
+            let namesake =
+                map.terrains().iter().position(|other| other.name == terrain.name && other.passage == terrain.passage);
+            TerrainId(
+                namesake.or(map.terrains().iter().position(|other| other.passage == terrain.passage)).unwrap_or(0)
+                    as u8,
+            )
         };
         let ids: Vec<TerrainId> = self.terrains.iter().map(counterpart).collect();
         self.placed(min).map(|(cell, id)| (cell, ids[usize::from(id.0)])).collect()
@@ -84,7 +89,11 @@ impl Clip {
     pub fn pasted(&self, level: &Level, min: Cell) -> Edit {
         let map = &level.map;
         let place = |thing: &Thing| tidy((thing.at().unwrap_or_default() + min.as_dvec2()) * map.cell_m());
-        let things = self.things.iter().enumerate().map(|(nth, thing)| Edit::InsertThing(level.things.len() + nth, thing.moved_to(place(thing))));
+        let things = self
+            .things
+            .iter()
+            .enumerate()
+            .map(|(nth, thing)| Edit::InsertThing(level.things.len() + nth, thing.moved_to(place(thing))));
         Edit::Several([Edit::Paint(self.cells_on(map, min))].into_iter().chain(things).collect())
     }
 
@@ -107,7 +116,8 @@ pub fn cleared(level: &Level, area: CellBox) -> Edit {
 }
 
 fn things_in(level: &Level, area: CellBox) -> impl DoubleEndedIterator<Item = usize> {
-    (0..level.things.len()).filter(move |&index| level.things[index].at().is_some_and(|at| area.contains(level.map.cell_at(at))))
+    (0..level.things.len())
+        .filter(move |&index| level.things[index].at().is_some_and(|at| area.contains(level.map.cell_at(at))))
 }
 
 /// The commonest ground just outside an area, looking a little further if there is only wall.
@@ -115,7 +125,8 @@ pub fn ground_around(map: &Map, area: CellBox) -> TerrainId {
     let commonest = |margin: i32| {
         let mut counts = [0u32; 256];
         let ring = area.grown(margin).within(map.bounds()).cells().filter(|&cell| !area.contains(cell));
-        ring.filter(|&cell| map.terrain(cell).passage == Passage::Ground).for_each(|cell| counts[usize::from(map.terrain_id(cell).0)] += 1);
+        ring.filter(|&cell| map.terrain(cell).passage == Passage::Ground)
+            .for_each(|cell| counts[usize::from(map.terrain_id(cell).0)] += 1);
         (0..=255).rev().filter(|&id| counts[usize::from(id)] > 0).max_by_key(|&id| counts[usize::from(id)])
     };
     [1, 4, 16].into_iter().find_map(commonest).map_or(TerrainId::OPEN, TerrainId)

@@ -47,6 +47,16 @@ impl Edit {
         }
     }
 
+    /// The number of cells that it stores.
+    pub fn cells_held(&self) -> usize {
+        let cells = |part: &Self| match part {
+            Self::Paint(cells) => cells.len(),
+            Self::Replace(level) => level.map.size().element_product() as usize,
+            _ => 0,
+        };
+        self.parts().into_iter().map(cells).sum()
+    }
+
     /// Whether a run must start again to follow it.
     pub fn restarts(&self) -> bool {
         self.parts().iter().any(|part| matches!(part, Self::Replace(_)))

@@ -1,7 +1,11 @@
 //! A level's map as a picture or a GIS grid. Importing either gives the same walls.
 
+use crate::error::{Error, Result};
+use crate::files::Draft;
 use std::fmt::Write;
+use std::fs;
 use std::io::Cursor;
+use std::path::{Path, PathBuf};
 
 use super::Level;
 use super::import::{FAINTEST_LINE, brightness};
@@ -42,8 +46,27 @@ fn colour(terrain: &Terrain) -> [u8; 3] {
     }
 }
 
+/// The ending chooses the format: a picture, or a grid.
+pub(crate) fn is_picture(path: &Path) -> Result<bool> {
+    match path.extension().map(|ending| ending.to_ascii_lowercase()) {
+        Some(ending) if ending == "png" => Ok(true),
+        Some(ending) if ending == "asc" => Ok(false),
+        _ => Err(Error::input("the ending chooses the format; use .png or .asc").in_file(path)),
+    }
+}
+
+/// Returns the new name of any file that was there before.
+pub(crate) fn write(level: &Level, path: &Path) -> Result<Option<PathBuf>> {
+    if is_picture(path)? {
+        return Draft::holding(path, &png(level))?.finish_keeping_earlier();
+    }
+    let draft = Draft::holding(path, &esri_ascii(level))?;
+    write_prj(&path.with_extension("prj"), prj(level))?;
+    draft.finish_keeping_earlier()
+}
+
 /// A PNG with a pixel for each cell.
-pub(crate) fn png(level: &Level) -> Vec<u8> {
+fn png(level: &Level) -> Vec<u8> {
     let (map, size) = (level.map(), level.map().size());
     let colours: Vec<_> = map.terrains().iter().map(colour).collect();
     let picture = image::RgbImage::from_fn(size.x as u32, size.y as u32, |x, y| {
@@ -57,7 +80,7 @@ pub(crate) fn png(level: &Level) -> Vec<u8> {
 }
 
 /// An ESRI ASCII grid, in the coordinates of the level's georeference if it has one.
-pub(crate) fn esri_ascii(level: &Level) -> Vec<u8> {
+fn esri_ascii(level: &Level) -> Vec<u8> {
     let (map, size) = (level.map(), level.map().size());
     let (corner, units_per_m) = (level.georeference.as_ref())
         .map_or((Point::ZERO, Point::ONE), |placed| (placed.map_coordinates(Point::ZERO), placed.units_per_m()));
@@ -77,6 +100,19 @@ pub(crate) fn esri_ascii(level: &Level) -> Vec<u8> {
 }
 
 /// The text of the `.prj` file that belongs beside that grid, if the coordinate system is known.
-pub(crate) fn prj(level: &Level) -> Option<&str> {
+fn prj(level: &Level) -> Option<&str> {
     level.georeference.as_ref()?.prj()
+}
+
+/// A `.prj` that is there already may be a shapefile's, and a grid beside the wrong one would be misread.
+fn write_prj(path: &Path, text: Option<&str>) -> Result<()> {
+    match (fs::read(path).ok(), text) {
+        (None, None) => Ok(()),
+        (None, Some(text)) => Draft::holding(path, text.as_bytes())?.finish(),
+        (Some(there), Some(text)) if crate::files::decode_text(&there).trim() == text => Ok(()),
+        (Some(_), _) => {
+            Err(Error::input("this is not the map's coordinate system; remove it, or export under another name")
+                .in_file(path))
+        }
+    }
 }

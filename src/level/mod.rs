@@ -1,13 +1,16 @@
 //! A level: a place, what starts in it, and the settings of its run.
 
 pub(crate) mod builtin;
+mod clip;
 mod edit;
 pub(crate) mod export;
 pub(crate) mod import;
 pub(crate) mod params;
 mod read;
 mod reshape;
+mod scatter;
 mod thing;
+mod warnings;
 mod write;
 mod zone;
 
@@ -16,10 +19,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+pub use clip::{Clip, Turn, cleared, ground_around};
 pub use edit::Edit;
 pub use import::{Georeference, ImportOptions};
 pub use params::{Params, Preset};
 pub use thing::{Condition, Sex, Thing};
+pub use warnings::{Warning, warnings};
 pub use zone::{Shape, Zone};
 
 use crate::error::{Error, Result, suggest};

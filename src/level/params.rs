@@ -21,6 +21,13 @@ pub enum Preset {
 impl Preset {
     pub(crate) const ALL: [Self; 2] = [Self::Wild, Self::Paper];
 
+    pub(crate) fn meaning(self) -> &'static str {
+        match self {
+            Self::Paper => "The 2019 paper's mouse: constant speed, and it leaves a wall only for a target.",
+            Self::Wild => "Darts and pauses, corners, excursions, solid bodies and a daily rhythm.",
+        }
+    }
+
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Paper => "paper",
@@ -231,7 +238,8 @@ impl Params {
         ALL.iter().try_for_each(|param| param.parse(&param.text((param.get)(self))).map(drop))
     }
 
-    pub(super) fn adopt(&mut self, preset: Preset) {
+    /// Takes the preset's value for each parameter on which the presets differ.
+    pub fn adopt(&mut self, preset: Preset) {
         let presets = Preset::ALL.map(Self::of);
         for param in ALL {
             let value = (param.get)(&Self::of(preset));

@@ -37,17 +37,29 @@ pub fn warnings(level: &Level) -> Vec<Warning> {
     let main = (0..regions.len()).max_by_key(|&index| (regions[index].mice, regions[index].cells)).unwrap_or(0);
     // The empty ground round an enclosure is no sealed room.
     let is_outside = |region: &Region| placed && region.reaches_edge && region.mice == 0;
-    let mut sealed: Vec<&Region> = regions.iter().enumerate().filter(|&(index, region)| index != main && !is_outside(region)).map(|(_, region)| region).collect();
+    let mut sealed: Vec<&Region> = regions
+        .iter()
+        .enumerate()
+        .filter(|&(index, region)| index != main && !is_outside(region))
+        .map(|(_, region)| region)
+        .collect();
     sealed.sort_by_key(|region| std::cmp::Reverse(region.cells));
     let sealed = sealed.into_iter().map(|region| {
         let area = trimmed(region.cells as f64 * map.cell_m().powi(2), 4);
-        let text = format!("{area} m² is walled off from the rest: no mouse can get in or out. Add a door or a hole if one should.");
+        let text = format!(
+            "{area} m² is walled off from the rest: no mouse can get in or out. Add a door or a hole if one should."
+        );
         Warning { at: map.centre(region.middle), label: "sealed", text }
     });
     let food = level.things.iter().filter(|thing| matches!(thing, Thing::Food { .. })).filter_map(Thing::at);
     let starved = food.filter(|&at| region_at(at) != main && regions[region_at(at)].mice == 0);
-    let starved = starved.map(|at| Warning { at, label: "out of reach", text: "Walls keep the mice from this food.".into() });
-    starved.take(MOST_OF_A_KIND).chain(sealed.take(MOST_OF_A_KIND)).chain(narrow_gaps(map, BODY_WIDTH * level.params.body_length_m)).collect()
+    let starved =
+        starved.map(|at| Warning { at, label: "out of reach", text: "Walls keep the mice from this food.".into() });
+    starved
+        .take(MOST_OF_A_KIND)
+        .chain(sealed.take(MOST_OF_A_KIND))
+        .chain(narrow_gaps(map, BODY_WIDTH * level.params.body_length_m))
+        .collect()
 }
 
 /// Also, for each cell, its region's place in the list.
@@ -83,11 +95,14 @@ fn narrow_gaps(map: &Map, body_width_m: f64) -> Vec<Warning> {
             if !(open(across.perp()) && open(-across.perp())) {
                 continue;
             }
-            let continues = crate::map::CellBox::spanning(cell, cell).grown(most_cells).cells().any(|near| in_gaps.contains(&near));
+            let continues =
+                crate::map::CellBox::spanning(cell, cell).grown(most_cells).cells().any(|near| in_gaps.contains(&near));
             in_gaps.insert(cell);
             if !continues {
                 let (gap, body) = (length_text(f64::from(width) * map.cell_m()), length_text(body_width_m));
-                let text = format!("This gap of {gap} is narrower than a mouse ({body}), but simulated mice go through it. Close it or widen it.");
+                let text = format!(
+                    "This gap of {gap} is narrower than a mouse ({body}), but simulated mice go through it. Close it or widen it."
+                );
                 found.push(Warning { at: map.centre(cell), label: "narrow gap", text });
             }
             if found.len() == MOST_OF_A_KIND {

@@ -45,6 +45,12 @@ impl CellBox {
         Self { min: self.min.max(other.min), max: self.max.min(other.max) }
     }
 
+    /// Moved as little as it takes to lie inside `other`, or to share its bottom-left corner if it cannot.
+    pub fn pushed_into(self, other: Self) -> Self {
+        let min = self.min.min(other.max + 1 - self.size()).max(other.min);
+        Self { min, max: min + self.size() - 1 }
+    }
+
     pub fn size(self) -> Cell {
         (self.max - self.min + 1).max(Cell::ZERO)
     }

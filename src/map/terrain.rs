@@ -43,6 +43,8 @@ pub struct Terrain {
 
 impl Terrain {
     pub const MAX_PER_MAP: usize = 90;
+    /// The passage of this many standard terrains, the first, cannot be changed.
+    pub const FIXED: usize = 3;
 
     pub fn standard() -> Vec<Self> {
         use Passage::*;
@@ -103,7 +105,8 @@ impl Terrain {
         {
             return refuse("the standard terrains and their letters must stay".into());
         }
-        if terrains[..3].iter().zip(&standard).any(|(terrain, standard)| terrain.passage != standard.passage) {
+        if terrains[..Self::FIXED].iter().zip(&standard).any(|(terrain, standard)| terrain.passage != standard.passage)
+        {
             return refuse("the passage of `.`, `#` and `o` is fixed; add a terrain with another letter".into());
         }
         for (index, Self { letter, name, affinity, .. }) in terrains.iter().enumerate() {

@@ -7,9 +7,9 @@ pub(crate) mod archive;
 mod history;
 mod keyframes;
 mod saved;
+mod script;
 mod stored;
 mod tracks;
-mod script;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -26,8 +26,8 @@ use crate::sim::{AgentId, Animal, Event, Inspection, Simulation, Snapshot};
 use crate::units::{micros, seconds, stopwatch_text};
 use history::History;
 use keyframes::{Before, Keyframe, Keyframes};
-use tracks::{Span, Tracks};
 pub use script::Script;
+use tracks::{Span, Tracks};
 
 const USUAL_BUDGET_BYTES: usize = 512 << 20;
 /// Past this many events since the seam, the oldest of those are forgotten.
@@ -147,6 +147,13 @@ impl Timeline {
     /// The level as it is at this time.
     pub fn level(&self) -> &Arc<Level> {
         &self.level
+    }
+
+    /// The level with every change made, those still to come in a replay too.
+    pub fn latest_level(&self) -> Level {
+        let mut level = Level::clone(&self.level);
+        self.history.changes()[self.applied..].iter().for_each(|(_, change)| change.make_in(&mut level));
+        level
     }
 
     /// Every event up to `end_s`, oldest first.

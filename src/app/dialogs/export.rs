@@ -11,7 +11,12 @@ use crate::video::{Camera, Recipe};
 
 /// With no in point, a video covers this much before the moment on show: the thing has just been seen.
 const LOOK_BACK_S: f64 = 30.0;
-const SIZES: [([u32; 2], &str); 4] = [([640, 360], "640 × 360"), ([1280, 720], "1280 × 720"), ([1920, 1080], "1920 × 1080"), ([3840, 2160], "3840 × 2160")];
+const SIZES: [([u32; 2], &str); 4] = [
+    ([640, 360], "640 × 360"),
+    ([1280, 720], "1280 × 720"),
+    ([1920, 1080], "1920 × 1080"),
+    ([3840, 2160], "3840 × 2160"),
+];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Product {
@@ -43,22 +48,53 @@ pub(in crate::app) struct Export {
 impl Export {
     pub(in crate::app) fn of(studio: &Studio) -> Self {
         let (view, report) = (&studio.camera.view, studio.report());
-        let mut cameras = vec![(Camera::Whole, "The whole map".into()), (Camera::View { corner: view.centre - view.size_m() / 2.0, size_m: view.size_m() }, "The window's view".into())];
+        let mut cameras = vec![
+            (Camera::Whole, "The whole map".into()),
+            (
+                Camera::View { corner: view.centre - view.size_m() / 2.0, size_m: view.size_m() },
+                "The window's view".into(),
+            ),
+        ];
         let width_m = if studio.camera.is_fitted() { view.size_m().x.min(3.0) } else { view.size_m().x };
-        cameras.extend(studio.selected_animal().map(|animal| (Camera::Follow { id: animal.id, width_m }, format!("Following mouse {}", animal.id.0))));
-        let camera = cameras[if studio.camera.following { cameras.len() - 1 } else { usize::from(!studio.camera.is_fitted()) }].0.clone();
+        cameras.extend(
+            studio
+                .selected_animal()
+                .map(|animal| (Camera::Follow { id: animal.id, width_m }, format!("Following mouse {}", animal.id.0))),
+        );
+        let camera = cameras
+            [if studio.camera.following { cameras.len() - 1 } else { usize::from(!studio.camera.is_fitted()) }]
+        .0
+        .clone();
         let marks = &studio.marks;
         let to_s = marks.out_s.unwrap_or(if marks.in_s.is_some() { report.end_s } else { report.frame.t_s });
         let from_s = marks.in_s.unwrap_or((to_s - LOOK_BACK_S).max(report.earliest_s));
-        let recipe = Recipe { from_s, speed: studio.playback.video_speed(), camera, overlays: studio.overlays.clone(), ..Recipe::default() };
-        Self { kind: KINDS[0].0, recipe, to_s: if to_s > from_s { to_s } else { from_s + LOOK_BACK_S }, title: String::new(), cameras }
+        let recipe = Recipe {
+            from_s,
+            speed: studio.playback.video_speed(),
+            camera,
+            overlays: studio.overlays.clone(),
+            ..Recipe::default()
+        };
+        Self {
+            kind: KINDS[0].0,
+            recipe,
+            to_s: if to_s > from_s { to_s } else { from_s + LOOK_BACK_S },
+            title: String::new(),
+            cameras,
+        }
     }
 
     /// The bookmarks in the range or, if there are fewer than two, four evenly spaced moments.
     fn panels_s(&self, studio: &Studio) -> Vec<f64> {
         let range = self.recipe.from_s..=self.to_s;
-        let marked = Vec::from_iter(studio.marks.bookmarks.iter().map(|bookmark| bookmark.t_s).filter(|t_s| range.contains(t_s)));
-        if marked.len() > 1 { marked } else { (0..4).map(|nth| range.start() + (range.end() - range.start()) * f64::from(nth) / 3.0).collect() }
+        let marked = Vec::from_iter(
+            studio.marks.bookmarks.iter().map(|bookmark| bookmark.t_s).filter(|t_s| range.contains(t_s)),
+        );
+        if marked.len() > 1 {
+            marked
+        } else {
+            (0..4).map(|nth| range.start() + (range.end() - range.start()) * f64::from(nth) / 3.0).collect()
+        }
     }
 
     fn recipe(&self, studio: &Studio) -> Recipe {
@@ -89,11 +125,17 @@ impl Dialog for Export {
                 }
                 ui.end_row();
                 if self.kind.0 != Product::Still {
-                    row(ui, "From", time(&mut recipe.from_s, studio.report().earliest_s)).on_hover_text("The timeline's in point (I)");
+                    row(ui, "From", time(&mut recipe.from_s, studio.report().earliest_s))
+                        .on_hover_text("The timeline's in point (I)");
                     row(ui, "To", time(&mut self.to_s, 0.0)).on_hover_text("The timeline's out point (O)");
                 }
                 ui.label("Camera");
-                look::choice(ui, "camera", &mut recipe.camera, &Vec::from_iter(self.cameras.iter().map(|(camera, name)| (camera.clone(), name.as_str()))));
+                look::choice(
+                    ui,
+                    "camera",
+                    &mut recipe.camera,
+                    &Vec::from_iter(self.cameras.iter().map(|(camera, name)| (camera.clone(), name.as_str()))),
+                );
                 ui.end_row();
                 ui.label("Size");
                 look::choice(ui, "size", &mut recipe.size, &SIZES);
@@ -102,18 +144,36 @@ impl Dialog for Export {
                     row(ui, "Speed", DragValue::new(&mut recipe.speed).range(0.01..=100_000.0).speed(0.02).suffix("×"));
                     row(ui, "Frames a second", DragValue::new(&mut recipe.fps).range(1..=120));
                 }
-                row(ui, "Title", TextEdit::singleline(&mut self.title).hint_text("none").desired_width(205.0).char_limit(200));
+                row(
+                    ui,
+                    "Title",
+                    TextEdit::singleline(&mut self.title).hint_text("none").desired_width(205.0).char_limit(200),
+                );
                 row(ui, "Captions", egui::Checkbox::new(&mut recipe.captions, "say what happens"));
             });
             let recipe = self.recipe(studio);
             let ready = self.kind.0 == Product::Still || recipe.for_s > 0.0;
             match self.kind.0 {
                 _ if !ready => look::problem(ui, "It must end after it starts."),
-                Product::Film => note(ui, format!("{} of video, with the overlays that the window shows.", stopwatch_text(recipe.for_s / recipe.speed))),
+                Product::Film => note(
+                    ui,
+                    format!(
+                        "{} of video, with the overlays that the window shows.",
+                        stopwatch_text(recipe.for_s / recipe.speed)
+                    ),
+                ),
                 Product::Still => note(ui, "With the overlays that the window shows."),
-                Product::Sequence => note(ui, format!("{} panels. To choose their moments, put bookmarks (K) in the range.", recipe.panels_s.len())),
+                Product::Sequence => note(
+                    ui,
+                    format!(
+                        "{} panels. To choose their moments, put bookmarks (K) in the range.",
+                        recipe.panels_s.len()
+                    ),
+                ),
             }
-            confirm(ui, "Choose a file…", ready, actions, || [Action::ask(FilePicker::new(Purpose::Export(Box::new(recipe), self.kind.1), studio))])
+            confirm(ui, "Choose a file…", ready, actions, || {
+                [Action::ask(FilePicker::new(Purpose::Export(Box::new(recipe), self.kind.1), studio))]
+            })
         })
     }
 }

@@ -26,7 +26,10 @@ fn count_cells(ui: &mut Ui, size_m: Point, cell_m: f64) -> bool {
 }
 
 fn replacement(level: Result<Level>) -> [Action; 2] {
-    [level.map_or_else(|error| Action::Tell(error.into()), |level| Edit::Replace(Box::new(level)).into()), Action::Do(Command::Fit)]
+    [
+        level.map_or_else(|error| Action::Tell(error.into()), |level| Edit::Replace(Box::new(level)).into()),
+        Action::Do(Command::Fit),
+    ]
 }
 
 pub(in crate::app) struct NewLevel {
@@ -50,7 +53,8 @@ impl Dialog for NewLevel {
                 row(ui, "Name", TextEdit::singleline(&mut self.name).desired_width(200.0));
                 row(ui, "Floor width", metres(&mut self.floor_m.x, SIDES_M));
                 row(ui, "Floor depth", metres(&mut self.floor_m.y, SIDES_M));
-                row(ui, "Cell size", centimetres(&mut self.cell_m, CELL_RANGE_M)).on_hover_text("The smallest detail that can be drawn");
+                row(ui, "Cell size", centimetres(&mut self.cell_m, CELL_RANGE_M))
+                    .on_hover_text("The smallest detail that can be drawn");
                 ui.checkbox(&mut self.walled, "Wall round it");
                 ui.add_enabled(self.walled, centimetres(&mut self.wall_m, 0.005..=100.0));
             });
@@ -58,7 +62,10 @@ impl Dialog for NewLevel {
             let fits = count_cells(ui, self.floor_m + 2.0 * wall_m, self.cell_m);
             confirm(ui, "Create", fits, actions, || {
                 let level = Level::blank(self.name.trim(), self.floor_m, self.cell_m, wall_m);
-                [level.map_or_else(|error| Action::Tell(error.into()), |level| Action::Leave(Next::Start(Box::new(level), None)))]
+                [level.map_or_else(
+                    |error| Action::Tell(error.into()),
+                    |level| Action::Leave(Next::Start(Box::new(level), None)),
+                )]
             })
         })
     }
@@ -80,7 +87,10 @@ impl Dialog for Resize {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
         let level = studio.level();
         modal(ctx, "Resize the map", 330.0, |ui| {
-            note(ui, "Open ground is added, or the map is cut, away from the side that stays. Nothing is stretched. The run restarts.");
+            note(
+                ui,
+                "Open ground is added, or the map is cut, away from the side that stays. Nothing is stretched. The run restarts.",
+            );
             look::form(ui, "resize", |ui| {
                 row(ui, "Width", metres(&mut self.size_m.x, SIDES_M));
                 row(ui, "Depth", metres(&mut self.size_m.y, SIDES_M));
@@ -106,7 +116,10 @@ pub(in crate::app) struct Resolution(pub(in crate::app) f64);
 impl Dialog for Resolution {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
         modal(ctx, "Change the cell size", 330.0, |ui| {
-            note(ui, "The place keeps its size in metres. With larger cells no wall is lost, but a narrow gap may close. The run restarts.");
+            note(
+                ui,
+                "The place keeps its size in metres. With larger cells no wall is lost, but a narrow gap may close. The run restarts.",
+            );
             look::form(ui, "resolution", |ui| row(ui, "Cell size", centimetres(&mut self.0, CELL_RANGE_M)));
             let fits = count_cells(ui, studio.level().map.size_m(), self.0);
             confirm(ui, "Change", fits, actions, || replacement(studio.level().resampled(self.0)))

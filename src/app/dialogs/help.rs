@@ -9,26 +9,36 @@ use crate::app::editor::Tool;
 use crate::app::look;
 use crate::app::studio::Studio;
 
-const POINTER: [(&str, &str); 4] = [("Wheel", "Zoom to the pointer"), ("Right drag", "Pan, with any tool"), ("Shift+arrows", "Pan"), ("Drop a file", "Open it")];
+const POINTER: [(&str, &str); 4] = [
+    ("Wheel", "Zoom to the pointer"),
+    ("Right drag", "Pan, with any tool"),
+    ("Shift+arrows", "Pan"),
+    ("Drop a file", "Open it"),
+];
 
 pub(in crate::app) struct Help;
 
 impl Dialog for Help {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, _: &mut Vec<Action>) -> bool {
-        let keys = |commands: &mut dyn Iterator<Item = Command>| Vec::from_iter(commands.map(|command| (command.key_text(ctx), command.words().trim_end_matches('…'))));
+        let keys = |commands: &mut dyn Iterator<Item = Command>| {
+            Vec::from_iter(commands.map(|command| (command.key_text(ctx), command.words().trim_end_matches('…'))))
+        };
         let menu = |ui: &mut Ui, wanted: &str| {
             let groups = MENUS.iter().filter(|(title, _)| *title == wanted).flat_map(|(_, groups)| groups.iter());
             list(ui, wanted, keys(&mut groups.copied().flatten().map(|entry| entry.0)));
         };
         modal(ctx, "Keys", 880.0, |ui| {
-            ScrollArea::vertical().max_height(ctx.content_rect().height() - 170.0).min_scrolled_height(380.0).show(ui, |ui| {
-                ui.columns_const(|[run, tools, files]| {
-                    ["Run", "View"].map(|title| menu(run, title));
-                    list(tools, "Tools", keys(&mut Tool::all().map(Command::Use)));
-                    list(tools, "Pointer", POINTER.map(|(key, words)| (key.into(), words)).into());
-                    ["File", "Edit"].map(|title| menu(files, title));
-                });
-            });
+            ScrollArea::vertical().max_height(ctx.content_rect().height() - 170.0).min_scrolled_height(380.0).show(
+                ui,
+                |ui| {
+                    ui.columns_const(|[run, tools, files]| {
+                        ["Run", "View"].map(|title| menu(run, title));
+                        list(tools, "Tools", keys(&mut Tool::all().map(Command::Use)));
+                        list(tools, "Pointer", POINTER.map(|(key, words)| (key.into(), words)).into());
+                        ["File", "Edit"].map(|title| menu(files, title));
+                    });
+                },
+            );
             look::note(ui, concat!("thigmo ", env!("CARGO_PKG_VERSION"), ", after Sall, Dembele and Le Fur (2019)."));
             buttons(ui, &["Close"], true).is_none()
         })

@@ -39,7 +39,8 @@ pub(in crate::app) struct Import {
 
 impl Import {
     pub(in crate::app) fn of(file: &Path) -> Self {
-        let folder = std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned())).unwrap_or_default();
+        let folder =
+            std::path::absolute(file).ok().and_then(|file| Some(file.parent()?.to_owned())).unwrap_or_default();
         Self {
             file: file.into(),
             options: ImportOptions::default(),
@@ -47,7 +48,10 @@ impl Import {
             measure: None,
             survey: Derived::default(),
             outcome: Derived::default(),
-            layer_picker: FileDialog::new().title("Choose a map to lay on top").initial_directory(folder).anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]),
+            layer_picker: FileDialog::new()
+                .title("Choose a map to lay on top")
+                .initial_directory(folder)
+                .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]),
             ground: Ground::default(),
             picture: Picture::default(),
         }
@@ -57,7 +61,9 @@ impl Import {
         let mut options = self.options.clone();
         match &self.measure {
             _ if survey.kind != MapKind::Picture => {}
-            Some((points, length_m)) if points.len() == 2 => options.scale = Some(Scale { from: points[0], to: points[1], length_m: *length_m }),
+            Some((points, length_m)) if points.len() == 2 => {
+                options.scale = Some(Scale { from: points[0], to: points[1], length_m: *length_m })
+            }
             _ => options.width_m = Some(self.width_m),
         }
         // A grid is previewed as it is until the user says which code is wall.
@@ -78,10 +84,16 @@ impl Import {
                 None if survey.kind == MapKind::Picture => _ = row(ui, "Width", metres(&mut self.width_m, LENGTHS_M)),
                 None => {}
             }
-            let made = self.outcome.value().and_then(|outcome| outcome.as_ref().ok()).map(|(level, _)| level.map.cell_m());
+            let made =
+                self.outcome.value().and_then(|outcome| outcome.as_ref().ok()).map(|(level, _)| level.map.cell_m());
             let mut cell_m = self.options.cell_m.or(made).or(survey.cell_m).unwrap_or(0.05);
-            let field = if cell_m < 0.5 { centimetres(&mut cell_m, CELL_RANGE_M) } else { metres(&mut cell_m, CELL_RANGE_M) };
-            let meaning = if survey.has_scale || survey.kind == MapKind::Picture { "Larger cells are faster; thin walls are kept" } else { "The file does not say how large its cells are" };
+            let field =
+                if cell_m < 0.5 { centimetres(&mut cell_m, CELL_RANGE_M) } else { metres(&mut cell_m, CELL_RANGE_M) };
+            let meaning = if survey.has_scale || survey.kind == MapKind::Picture {
+                "Larger cells are faster; thin walls are kept"
+            } else {
+                "The file does not say how large its cells are"
+            };
             if row(ui, "Cell size", field).on_hover_text(meaning).changed() {
                 self.options.cell_m = Some(cell_m);
             }
@@ -94,7 +106,11 @@ impl Import {
         match survey.kind {
             MapKind::Picture => {
                 let mut threshold = options.threshold.unwrap_or(0.5);
-                if look::form(ui, "walls", |ui| row(ui, "Threshold", Slider::new(&mut threshold, 0.0..=1.0).max_decimals(2))).changed() {
+                if look::form(ui, "walls", |ui| {
+                    row(ui, "Threshold", Slider::new(&mut threshold, 0.0..=1.0).max_decimals(2))
+                })
+                .changed()
+                {
                     options.threshold = Some(threshold);
                 }
                 ui.checkbox(&mut options.invert, "Light is wall, not dark");
@@ -107,14 +123,22 @@ impl Import {
             if ui.button("Add a layer…").on_hover_text("Another map to lay over this one").clicked() {
                 self.layer_picker.pick_file();
             }
-            options.layers.retain(|layer| !ui.button(format!("{} ×", layer.file_name().unwrap_or_default().display())).on_hover_text("Remove this layer").clicked());
+            options.layers.retain(|layer| {
+                !ui.button(format!("{} ×", layer.file_name().unwrap_or_default().display()))
+                    .on_hover_text("Remove this layer")
+                    .clicked()
+            });
         });
     }
 
     fn codes(&mut self, ui: &mut Ui, survey: &Survey) {
         section(ui, if survey.kind == MapKind::Picture { "What each colour is" } else { "What each code is" });
         let standard = Terrain::standard();
-        let names = Vec::from_iter([("", "(as it is)")].into_iter().chain(standard.iter().map(|terrain| (terrain.name.as_str(), terrain.name.as_str()))));
+        let names = Vec::from_iter(
+            [("", "(as it is)")]
+                .into_iter()
+                .chain(standard.iter().map(|terrain| (terrain.name.as_str(), terrain.name.as_str()))),
+        );
         egui::Grid::new("codes").show(ui, |ui| {
             for (code, count) in survey.codes.iter().take(MOST_CODES) {
                 ui.horizontal(|ui| {
@@ -122,7 +146,8 @@ impl Import {
                     ui.label(code).on_hover_text(format!("Found {count} times"));
                 });
                 let rules = &mut self.options.terrains;
-                let before = rules.iter().find(|(known, _)| known == code).map_or(String::new(), |(_, name)| name.clone());
+                let before =
+                    rules.iter().find(|(known, _)| known == code).map_or(String::new(), |(_, name)| name.clone());
                 let mut name = before.as_str();
                 if look::choice(ui, ("code", code), &mut name, &names) {
                     rules.retain(|(known, _)| known != code);
@@ -140,8 +165,11 @@ impl Import {
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Preview"));
         let (painter, mut canvas) = (ui.painter_at(area), Canvas::new(1.0));
         painter.rect_filled(area, 4, egui::Color32::from_gray(228));
-        let fitting = |size: Point| View::fitting(Point::ZERO, size, look::pixel(area.min), look::pixel(area.size().to_pos2()), 8.0);
-        let pixels = self.measure.as_ref().and_then(|_| self.picture.load(ui.ctx(), &self.file).ok().and(self.picture.size()));
+        let fitting = |size: Point| {
+            View::fitting(Point::ZERO, size, look::pixel(area.min), look::pixel(area.size().to_pos2()), 8.0)
+        };
+        let pixels =
+            self.measure.as_ref().and_then(|_| self.picture.load(ui.ctx(), &self.file).ok().and(self.picture.size()));
         if let Some(((points, _), pixels)) = self.measure.as_mut().zip(pixels) {
             let view = fitting(pixels);
             self.picture.paint(&painter, &view, &Underlay { file: String::new(), at: Point::ZERO, width_m: pixels.x });
@@ -152,7 +180,12 @@ impl Import {
             canvas.line(points.iter().map(|&point| view.pixel(point)), 2.0, theme::WARNING);
             points.iter().for_each(|&point| canvas.circle(view.pixel(point), 4.0, theme::WARNING));
             if points.len() < 2 {
-                canvas.tag(look::pixel(area.center_top() + vec2(0.0, 18.0)), 14.0, "Click two points whose distance you know", theme::INK);
+                canvas.tag(
+                    look::pixel(area.center_top() + vec2(0.0, 18.0)),
+                    14.0,
+                    "Click two points whose distance you know",
+                    theme::INK,
+                );
             }
         } else if let Some(Ok((level, _))) = self.outcome.value() {
             self.ground.paint(&painter, &level.map, &fitting(level.map.size_m()), 1.0);
@@ -165,7 +198,14 @@ impl Import {
             (Some(Err(error)), _) | (_, Some(Err(error))) => look::problem(ui, error),
             (_, Some(Ok((level, _)))) => {
                 let (map, size_m) = (&level.map, level.map.size_m());
-                ui.label(format!("{} × {}: {} × {} cells of {}", length_text(size_m.x), length_text(size_m.y), map.size().x, map.size().y, length_text(map.cell_m())));
+                ui.label(format!(
+                    "{} × {}: {} × {} cells of {}",
+                    length_text(size_m.x),
+                    length_text(size_m.y),
+                    map.size().x,
+                    map.size().y,
+                    length_text(map.cell_m())
+                ));
                 if !map.bounds().cells().any(|cell| map.is_wall(cell)) {
                     look::problem(ui, "There is no wall yet. Say which code is wall.");
                 }
@@ -183,7 +223,8 @@ impl Dialog for Import {
             ctx.request_repaint();
             return true;
         }
-        let (file, layers) = (self.file.clone(), ImportOptions { layers: self.options.layers.clone(), ..Default::default() });
+        let (file, layers) =
+            (self.file.clone(), ImportOptions { layers: self.options.layers.clone(), ..Default::default() });
         let mut current = self.survey.refresh(layers.layers.clone(), || move || survey(&file, &layers));
         let found = self.survey.value().and_then(|survey| survey.as_ref().ok()).cloned();
         if let Some(survey) = &found {
@@ -198,11 +239,14 @@ impl Dialog for Import {
             ui.horizontal_top(|ui| {
                 ui.vertical(|ui| {
                     ui.set_width(290.0);
-                    ScrollArea::vertical().auto_shrink(false).max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
-                        for part in [Self::scale, Self::walls, Self::codes] {
-                            found.iter().for_each(|survey| part(self, ui, survey));
-                        }
-                    });
+                    ScrollArea::vertical().auto_shrink(false).max_height(room.y).min_scrolled_height(room.y).show(
+                        ui,
+                        |ui| {
+                            for part in [Self::scale, Self::walls, Self::codes] {
+                                found.iter().for_each(|survey| part(self, ui, survey));
+                            }
+                        },
+                    );
                 });
                 self.preview(ui, vec2(ui.available_width(), room.y));
             });
@@ -211,11 +255,16 @@ impl Dialog for Import {
                 self.verdict(ui);
             });
             let measured = self.measure.as_ref().is_none_or(|(points, _)| points.len() == 2);
-            let made = self.outcome.value().and_then(|outcome| outcome.as_ref().ok()).filter(|_| current && measured && found.is_some());
+            let made = self
+                .outcome
+                .value()
+                .and_then(|outcome| outcome.as_ref().ok())
+                .filter(|_| current && measured && found.is_some());
             confirm(ui, "Import", made.is_some(), actions, || {
                 let start = made.map(|(level, _)| Action::Leave(Next::Start(Box::new(level.clone()), None)));
                 // Remarks that name a flag are about choices that this dialog has already shown.
-                let remarks = made.into_iter().flat_map(|(_, remarks)| remarks).filter(|remark| !remark.contains("`--"));
+                let remarks =
+                    made.into_iter().flat_map(|(_, remarks)| remarks).filter(|remark| !remark.contains("`--"));
                 start.into_iter().chain(remarks.map(|remark| Action::Tell(Notice::news(remark)))).collect::<Vec<_>>()
             })
         })

@@ -29,12 +29,13 @@ fn modal(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut Ui
     // Escape first leaves a field or closes a list.
     let escapes = !egui::Popup::is_any_open(ctx) && ctx.input(|input| input.key_pressed(Key::Escape));
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-    let shown = Modal::new(Id::new(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(60)).show(ctx, |ui| {
-        ui.set_width(width);
-        ui.heading(title);
-        ui.add_space(6.0);
-        body(ui)
-    });
+    let shown =
+        Modal::new(Id::new(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(60)).show(ctx, |ui| {
+            ui.set_width(width);
+            ui.heading(title);
+            ui.add_space(6.0);
+            body(ui)
+        });
     shown.inner && !escapes
 }
 
@@ -56,7 +57,13 @@ fn buttons(ui: &mut Ui, names: &[&str], ready: bool) -> Option<usize> {
 }
 
 /// The usual foot: `verb`, which adds what `act` gives and closes the dialog, and Cancel. False once closed.
-fn confirm<A: IntoIterator<Item = Action>>(ui: &mut Ui, verb: &str, ready: bool, actions: &mut Vec<Action>, act: impl FnOnce() -> A) -> bool {
+fn confirm<A: IntoIterator<Item = Action>>(
+    ui: &mut Ui,
+    verb: &str,
+    ready: bool,
+    actions: &mut Vec<Action>,
+    act: impl FnOnce() -> A,
+) -> bool {
     let pressed = buttons(ui, &[verb, "Cancel"], ready);
     if pressed == Some(0) {
         actions.extend(act());

@@ -26,10 +26,16 @@ impl Dialog for Question {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
         let name = studio.document.title();
         let (title, words, answers): (_, _, &[&str]) = match self {
-            Self::Unsaved(_) => ("Save your changes?", format!("{name} has changes that are not saved."), &["Save", "Don't save", "Cancel"]),
+            Self::Unsaved(_) => (
+                "Save your changes?",
+                format!("{name} has changes that are not saved."),
+                &["Save", "Don't save", "Cancel"],
+            ),
             Self::Reload(_) => (
                 "The file has changed",
-                format!("Another program has changed {name}, and you have unsaved changes here. If you load the file, Undo brings yours back."),
+                format!(
+                    "Another program has changed {name}, and you have unsaved changes here. If you load the file, Undo brings yours back."
+                ),
                 &["Keep mine", "Load the file"],
             ),
             Self::Branch(_) => {
@@ -39,7 +45,11 @@ impl Dialog for Question {
                     false => "",
                 };
                 let span = format!("from {} to {}", stopwatch_text(now_s), stopwatch_text(report.end_s));
-                ("Change the past?", format!("A change now starts a new future, and what happened {span} is dropped.{edits}"), &["Start a new future", "Go to the latest moment", "Cancel"])
+                (
+                    "Change the past?",
+                    format!("A change now starts a new future, and what happened {span} is dropped.{edits}"),
+                    &["Start a new future", "Go to the latest moment", "Cancel"],
+                )
             }
             Self::Recover(_, autosave) => (
                 "Recover unsaved work?",
@@ -56,7 +66,9 @@ impl Dialog for Question {
                 (Self::Reload(level), Some(1)) => Some(Action::Reload(level.clone())),
                 (Self::Branch(revision), Some(0)) => Some(Action::Branch(revision.clone())),
                 (Self::Branch(_), Some(1)) => Some(Action::Seek(f64::MAX)),
-                (Self::Recover(path, autosave), Some(answer @ (0 | 1))) => Some(Action::Recover(path.clone(), (answer == 0).then(|| autosave.clone()))),
+                (Self::Recover(path, autosave), Some(answer @ (0 | 1))) => {
+                    Some(Action::Recover(path.clone(), (answer == 0).then(|| autosave.clone())))
+                }
                 _ => None,
             });
             answer.is_none()

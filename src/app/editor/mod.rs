@@ -26,11 +26,22 @@ enum Gesture {
     #[default]
     Idle,
     /// `moved_px` tells a pan from a click on nothing.
-    Panning { moved_px: f32 },
-    Carrying { what: Selection, from: Point },
-    Stroke { last: Point },
+    Panning {
+        moved_px: f32,
+    },
+    Carrying {
+        what: Selection,
+        from: Point,
+    },
+    Stroke {
+        last: Point,
+    },
     /// The points so far, and any size being typed. `held`: where the button went down, while it is still down.
-    Figure { points: Vec<Point>, held: Option<Point>, typed: String },
+    Figure {
+        points: Vec<Point>,
+        held: Option<Point>,
+        typed: String,
+    },
     /// A finished measurement, left on the map.
     Measured(Vec<Point>),
     Pasting(Clip),
@@ -47,7 +58,13 @@ pub(super) struct Editor {
 
 impl Editor {
     pub(super) fn new(level: &Level) -> Self {
-        Self { tool: Tool::Select, settings: Settings::for_level(level), clipboard: None, gesture: Gesture::Idle, last_paint_tool: Tool::Brush }
+        Self {
+            tool: Tool::Select,
+            settings: Settings::for_level(level),
+            clipboard: None,
+            gesture: Gesture::Idle,
+            last_paint_tool: Tool::Brush,
+        }
     }
 
     /// Sets out for another level, keeping only the clipboard.
@@ -89,15 +106,34 @@ impl Editor {
     }
 
     fn sketch<'a>(&'a self, studio: &'a Studio) -> Sketch<'a> {
-        Sketch { map: &studio.level().map, tool: self.tool, settings: &self.settings, px_per_m: studio.camera.view.px_per_m }
+        Sketch {
+            map: &studio.level().map,
+            tool: self.tool,
+            settings: &self.settings,
+            px_per_m: studio.camera.view.px_per_m,
+        }
     }
 
     /// Takes this frame's events one by one, so that a quick gesture on a slow machine loses none of its steps.
-    pub(super) fn work(&mut self, ui: &Ui, map_area: &egui::Response, studio: &Studio, canvas: &mut Canvas, actions: &mut Vec<Action>) {
-        let (events, mut shift, pointer) = ui.input(|input| (input.events.clone(), input.modifiers.shift, input.pointer.latest_pos()));
+    pub(super) fn work(
+        &mut self,
+        ui: &Ui,
+        map_area: &egui::Response,
+        studio: &Studio,
+        canvas: &mut Canvas,
+        actions: &mut Vec<Action>,
+    ) {
+        let (events, mut shift, pointer) =
+            ui.input(|input| (input.events.clone(), input.modifiers.shift, input.pointer.latest_pos()));
         let place = |pos| studio.camera.view.place(pixel(pos));
-        let uncovered = ui.is_enabled() && ui.memory(|memory| memory.top_modal_layer().is_none()) && !egui::Popup::is_any_open(ui.ctx());
-        let on_map = |pos| uncovered && map_area.rect.contains(pos) && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer == map_area.layer_id);
+        let uncovered = ui.is_enabled()
+            && ui.memory(|memory| memory.top_modal_layer().is_none())
+            && !egui::Popup::is_any_open(ui.ctx());
+        let on_map = |pos| {
+            uncovered
+                && map_area.rect.contains(pos)
+                && ui.ctx().layer_id_at(pos).is_none_or(|layer| layer == map_area.layer_id)
+        };
         for event in events {
             match event {
                 Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers } => {
@@ -109,7 +145,9 @@ impl Editor {
                     }
                 }
                 Event::PointerMoved(pos) => self.stroke_to(place(pos), studio, actions),
-                event if !ui.ctx().egui_wants_keyboard_input() => self.type_in(&event, pointer.map(place), shift, studio, actions),
+                event if !ui.ctx().egui_wants_keyboard_input() => {
+                    self.type_in(&event, pointer.map(place), shift, studio, actions)
+                }
                 _ => {}
             }
         }
@@ -118,7 +156,11 @@ impl Editor {
         }
         let pointer = pointer.filter(|&pos| on_map(pos) || map_area.dragged()).map(place);
         if pointer.is_some() {
-            ui.ctx().set_cursor_icon(if self.tool == Tool::Select { egui::CursorIcon::Default } else { egui::CursorIcon::Crosshair });
+            ui.ctx().set_cursor_icon(if self.tool == Tool::Select {
+                egui::CursorIcon::Default
+            } else {
+                egui::CursorIcon::Crosshair
+            });
         }
         self.preview(canvas, studio, pointer, shift);
     }
@@ -137,8 +179,12 @@ impl Editor {
                 let next = sketch.next_point(points[points.len() - 1], at, shift);
                 self.extend_figure(points, next, studio, actions)
             }
-            (_, Tool::Area) if matches!(studio.selection, Selection::Area(area) if area.contains(cell)) => Gesture::Carrying { what: studio.selection, from: at },
-            _ if sketch.form().is_some() => Gesture::Figure { points: vec![sketch.snap(at)], held: Some(at), typed: String::new() },
+            (_, Tool::Area) if matches!(studio.selection, Selection::Area(area) if area.contains(cell)) => {
+                Gesture::Carrying { what: studio.selection, from: at }
+            }
+            _ if sketch.form().is_some() => {
+                Gesture::Figure { points: vec![sketch.snap(at)], held: Some(at), typed: String::new() }
+            }
             (_, Tool::Select) => picking::pick(studio, at).map_or(Gesture::Panning { moved_px: 0.0 }, |what| {
                 actions.push(Action::Select(what));
                 Gesture::Carrying { what, from: at }
@@ -155,14 +201,27 @@ impl Editor {
             (_, tool) => {
                 let add = |thing| Edit::InsertThing(level.things.len(), thing).into();
                 actions.extend(match tool {
-                    Tool::Fill => Some(Edit::paint(shapes::flood(map, cell, |other| map.terrain_id(other) == map.terrain_id(cell)), settings.terrain).into()),
+                    Tool::Fill => Some(
+                        Edit::paint(
+                            shapes::flood(map, cell, |other| map.terrain_id(other) == map.terrain_id(cell)),
+                            settings.terrain,
+                        )
+                        .into(),
+                    ),
                     Tool::Door | Tool::Hole => Some(match sketch.opening(at) {
-                        cells if cells.is_empty() => Action::Tell(Notice::news("Click on a wall that has free ground on both sides.")),
+                        cells if cells.is_empty() => {
+                            Action::Tell(Notice::news("Click on a wall that has free ground on both sides."))
+                        }
                         cells => Edit::Paint(cells).into(),
                     }),
                     _ if shift => picking::removal_at(studio, at),
                     Tool::Food => Some(add(Thing::Food { at: sketch.rounded(at) })),
-                    _ => Some(add(Thing::Mouse { at: sketch.rounded(at), sex: settings.sex, condition: settings.condition, heading_deg: None })),
+                    _ => Some(add(Thing::Mouse {
+                        at: sketch.rounded(at),
+                        sex: settings.sex,
+                        condition: settings.condition,
+                        heading_deg: None,
+                    })),
                 });
                 Gesture::Idle
             }
@@ -182,10 +241,18 @@ impl Editor {
     fn paint(&self, points: &[Point], studio: &Studio, actions: &mut Vec<Action>) {
         let sketch = self.sketch(studio);
         let cells = sketch.cells(points);
-        let edit = if self.tool == Tool::Eraser { Edit::Paint(sketch.erased(cells)) } else { Edit::paint(cells, self.settings.terrain) };
+        let edit = if self.tool == Tool::Eraser {
+            Edit::Paint(sketch.erased(cells))
+        } else {
+            Edit::paint(cells, self.settings.terrain)
+        };
         // All of one frame's strokes make one edit, because each edit copies the map.
         match (actions.last_mut(), edit) {
-            (Some(Action::Revise(super::actions::Revision::Edit(Edit::Paint(earlier)))), Edit::Paint(cells)) if matches!(self.gesture, Gesture::Stroke { .. }) => earlier.extend(cells),
+            (Some(Action::Revise(super::actions::Revision::Edit(Edit::Paint(earlier)))), Edit::Paint(cells))
+                if matches!(self.gesture, Gesture::Stroke { .. }) =>
+            {
+                earlier.extend(cells)
+            }
             (_, edit) => actions.push(edit.into()),
         }
     }
@@ -201,7 +268,9 @@ impl Editor {
             }
             Gesture::Figure { points, typed, .. } => Gesture::Figure { points, held: None, typed },
             Gesture::Carrying { what, from } => {
-                actions.extend(dragged(from).then(|| picking::carry(studio, &sketch, what, from, at)).into_iter().flatten());
+                actions.extend(
+                    dragged(from).then(|| picking::carry(studio, &sketch, what, from, at)).into_iter().flatten(),
+                );
                 Gesture::Idle
             }
             Gesture::Panning { moved_px } => {
@@ -213,11 +282,20 @@ impl Editor {
         };
     }
 
-    fn type_in(&mut self, event: &Event, pointer: Option<Point>, shift: bool, studio: &Studio, actions: &mut Vec<Action>) {
+    fn type_in(
+        &mut self,
+        event: &Event,
+        pointer: Option<Point>,
+        shift: bool,
+        studio: &Studio,
+        actions: &mut Vec<Action>,
+    ) {
         let Gesture::Figure { points, typed, .. } = &mut self.gesture else { return };
         match event {
             Event::Text(text) if typed.len() < 30 => typed.push_str(text),
-            Event::Key { key: Key::Backspace, pressed: true, .. } if typed.is_empty() && points.len() > 1 => _ = points.pop(),
+            Event::Key { key: Key::Backspace, pressed: true, .. } if typed.is_empty() && points.len() > 1 => {
+                _ = points.pop()
+            }
             Event::Key { key: Key::Backspace, pressed: true, .. } => _ = typed.pop(),
             Event::Key { key: Key::Enter, pressed: true, .. } => {
                 let (points, typed) = (points.clone(), typed.trim().to_owned());
@@ -228,14 +306,22 @@ impl Editor {
                 } else if let Some(next) = sketch.typed_point(last, towards, &typed) {
                     self.gesture = self.extend_figure(points, next, studio, actions);
                 } else if !typed.is_empty() {
-                    actions.push(Action::Tell(Notice::news(format!("\"{typed}\" is not a size. Type it like 2.5, 40cm or 4 x 3."))));
+                    actions.push(Action::Tell(Notice::news(format!(
+                        "\"{typed}\" is not a size. Type it like 2.5, 40cm or 4 x 3."
+                    ))));
                 }
             }
             _ => {}
         }
     }
 
-    fn extend_figure(&self, mut points: Vec<Point>, next: Point, studio: &Studio, actions: &mut Vec<Action>) -> Gesture {
+    fn extend_figure(
+        &self,
+        mut points: Vec<Point>,
+        next: Point,
+        studio: &Studio,
+        actions: &mut Vec<Action>,
+    ) -> Gesture {
         let sketch = self.sketch(studio);
         let near = |point: Point| point.distance(next) * sketch.px_per_m <= 2.0 * CLICK_PX;
         let is_polygon = sketch.form() == Some(Form::Corners);
@@ -258,12 +344,22 @@ impl Editor {
         match self.tool {
             Tool::Ruler => return Gesture::Measured(points),
             Tool::Area => actions.push(Action::Select(Selection::Area(area))),
-            Tool::Scatter => actions.push(level.scattering(area, self.settings.scattered).map_or_else(|error| Action::Tell(error.into()), Action::from)),
+            Tool::Scatter => actions.push(
+                level
+                    .scattering(area, self.settings.scattered)
+                    .map_or_else(|error| Action::Tell(error.into()), Action::from),
+            ),
             Tool::Zone => {
-                let name = (1..).map(|number| format!("zone {number}")).find(|name| level.zones.iter().all(|zone| zone.name != *name));
+                let name = (1..)
+                    .map(|number| format!("zone {number}"))
+                    .find(|name| level.zones.iter().all(|zone| zone.name != *name));
                 let zone = Zone { name: name.unwrap_or_default(), shape: sketch.zone(&points) };
                 let zones = [&level.zones[..], &[zone]].concat();
-                actions.extend([Edit::SetZones(zones).into(), Action::Select(Selection::Zone(level.zones.len())), Action::Show(Overlay::Zones, true)]);
+                actions.extend([
+                    Edit::SetZones(zones).into(),
+                    Action::Select(Selection::Zone(level.zones.len())),
+                    Action::Show(Overlay::Zones, true),
+                ]);
             }
             _ => self.paint(&points, studio, actions),
         }

@@ -22,7 +22,9 @@ pub(super) fn pick(studio: &Studio, at: Point) -> Option<Selection> {
     let near = animals.chain(food).filter(|(_, place)| place.distance(at) <= reach_m);
     let nearest = near.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at))).map(|(what, _)| what);
     nearest.or_else(|| {
-        let on_edge = |ring: &[Point]| shapes::sides(ring).any(|(a, b)| nearest_on_segment(at, a, b).distance(at) * px_per_m <= EDGE_REACH_PX);
+        let on_edge = |ring: &[Point]| {
+            shapes::sides(ring).any(|(a, b)| nearest_on_segment(at, a, b).distance(at) * px_per_m <= EDGE_REACH_PX)
+        };
         let zone = level.zones.iter().rposition(|zone| on_edge(&zone.shape.ring()));
         zone.filter(|_| studio.overlays.contains(&Overlay::Zones)).map(Selection::Zone)
     })
@@ -44,7 +46,8 @@ pub(super) fn landing(sketch: &Sketch, area: CellBox, from: Point, to: Point) ->
 
 pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Point, to: Point) -> Vec<Action> {
     let (level, place) = (studio.level(), sketch.rounded(to));
-    let moved = |index: usize| level.things.get(index).map(|thing| Edit::ReplaceThing(index, thing.moved_to(place)).into());
+    let moved =
+        |index: usize| level.things.get(index).map(|thing| Edit::ReplaceThing(index, thing.moved_to(place)).into());
     match what {
         Selection::Thing(index) => Vec::from_iter(moved(index)),
         Selection::Animal(id) => match studio.frame().animal(id).map(|animal| (animal, removal(level, animal))) {
@@ -58,7 +61,10 @@ pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Poi
         },
         Selection::Zone(index) => {
             let (mut zones, shift) = (level.zones.clone(), sketch.rounded(to - from));
-            zones.get_mut(index).into_iter().for_each(|zone| zone.shape = zone.shape.moved(|point| tidy(point + shift)));
+            zones
+                .get_mut(index)
+                .into_iter()
+                .for_each(|zone| zone.shape = zone.shape.moved(|point| tidy(point + shift)));
             vec![Edit::SetZones(zones).into()]
         }
         Selection::Area(area) => {

@@ -22,8 +22,10 @@ impl Pen<'_> {
     fn cells(&mut self, cells: &[(Cell, TerrainId)]) {
         let map = self.sketch.map;
         for run in cells.chunk_by(|a, b| a.0 + Cell::X == b.0 && a.1 == b.1) {
-            let [a, b] = [run[0].0, run[run.len() - 1].0 + 1].map(|corner| self.view.pixel(corner.as_dvec2() * map.cell_m()));
-            let colour = map.terrains().get(usize::from(run[0].1.0)).map_or(theme::INK, |terrain| Colour::rgb(terrain.colour));
+            let [a, b] =
+                [run[0].0, run[run.len() - 1].0 + 1].map(|corner| self.view.pixel(corner.as_dvec2() * map.cell_m()));
+            let colour =
+                map.terrains().get(usize::from(run[0].1.0)).map_or(theme::INK, |terrain| Colour::rgb(terrain.colour));
             self.canvas.rectangle(a, b, 0.0, colour.faded(0.75));
         }
     }
@@ -54,13 +56,16 @@ impl Pen<'_> {
     /// Beside a place, but never off the map's area.
     fn tag(&mut self, near: Point, text: String) {
         let half = Pixel::new(self.canvas.text_width(14.0, &text) / 2.0 + 8.0, 12.0);
-        let at = (self.view.pixel(near) + Pixel::new(half.x + 10.0, -22.0)).min(self.view.corner + self.view.size - half).max(self.view.corner + half);
+        let at = (self.view.pixel(near) + Pixel::new(half.x + 10.0, -22.0))
+            .min(self.view.corner + self.view.size - half)
+            .max(self.view.corner + half);
         self.canvas.tag(at, 14.0, text, theme::INK);
     }
 
     fn figure(&mut self, points: &[Point], terrain: TerrainId) {
         let sketch = self.sketch;
-        let span = CellBox::around(points.iter().map(|&point| sketch.map.cell_at(point))).map(|span| span.within(sketch.map.bounds()));
+        let span = CellBox::around(points.iter().map(|&point| sketch.map.cell_at(point)))
+            .map(|span| span.within(sketch.map.bounds()));
         let is_small = span.is_some_and(|span| span.size().as_i64vec2().element_product() <= MOST_CELLS);
         if sketch.tool.paints() && (is_small || sketch.form() == Some(Form::Segment)) {
             self.cells(&Vec::from_iter(sketch.cells(points).into_iter().map(|cell| (cell, terrain))));
@@ -93,16 +98,26 @@ impl Editor {
                 pen.clip(|| clip.clone(), clip.around(sketch.map.cell_at(at)));
                 pen.tag(at, "Click to paste".into());
             }
-            (&Gesture::Carrying { what, from }, Some(at)) if from.distance(at) * sketch.px_per_m > CLICK_PX => match what {
-                Selection::Area(area) => pen.clip(|| Clip::of(level, area), picking::landing(&sketch, area, from, at)),
-                Selection::Zone(index) => level.zones.get(index).into_iter().for_each(|zone| pen.edge(&zone.shape.moved(|point| point + at - from).ring(), true)),
-                _ => {
-                    pen.ring(at, 10.0);
-                    pen.tag(at, "Move here".into());
+            (&Gesture::Carrying { what, from }, Some(at)) if from.distance(at) * sketch.px_per_m > CLICK_PX => {
+                match what {
+                    Selection::Area(area) => {
+                        pen.clip(|| Clip::of(level, area), picking::landing(&sketch, area, from, at))
+                    }
+                    Selection::Zone(index) => level
+                        .zones
+                        .get(index)
+                        .into_iter()
+                        .for_each(|zone| pen.edge(&zone.shape.moved(|point| point + at - from).ring(), true)),
+                    _ => {
+                        pen.ring(at, 10.0);
+                        pen.tag(at, "Move here".into());
+                    }
                 }
-            },
+            }
             (_, Some(at)) => match self.tool {
-                Tool::Brush | Tool::Eraser => pen.ring(sketch.snap(at), (sketch.thickness_m() * sketch.px_per_m / 2.0).max(2.0)),
+                Tool::Brush | Tool::Eraser => {
+                    pen.ring(sketch.snap(at), (sketch.thickness_m() * sketch.px_per_m / 2.0).max(2.0))
+                }
                 Tool::Door | Tool::Hole => {
                     let cells = sketch.opening(at);
                     pen.cells(&cells);
@@ -118,15 +133,23 @@ impl Editor {
         let level = studio.level();
         match studio.selection {
             Selection::Area(area) => pen.frame(area),
-            Selection::Zone(index) => level.zones.get(index).into_iter().for_each(|zone| pen.edge(&zone.shape.ring(), true)),
-            Selection::Thing(index) => level.things.get(index).and_then(Thing::at).into_iter().for_each(|at| pen.ring(at, 13.0)),
+            Selection::Zone(index) => {
+                level.zones.get(index).into_iter().for_each(|zone| pen.edge(&zone.shape.ring(), true))
+            }
+            Selection::Thing(index) => {
+                level.things.get(index).and_then(Thing::at).into_iter().for_each(|at| pen.ring(at, 13.0))
+            }
             Selection::Animal(_) | Selection::Nothing => {}
         }
         if matches!(self.tool, Tool::Mouse | Tool::Scatter | Tool::Area) {
             for thing in level.things.iter().take(MOST_STARTS) {
                 if let Thing::Mouse { at, sex, .. } = thing {
                     let ring = Shape::Circle { centre: *at, radius_m: 6.0 / pen.view.px_per_m }.ring();
-                    pen.canvas.ring(ring.into_iter().step_by(4).map(|place| pen.view.pixel(place)), 1.8, theme::coat(*sex));
+                    pen.canvas.ring(
+                        ring.into_iter().step_by(4).map(|place| pen.view.pixel(place)),
+                        1.8,
+                        theme::coat(*sex),
+                    );
                 }
             }
         }

@@ -53,9 +53,12 @@ impl Sketch<'_> {
     /// Shapes snap to the grid, so that what is measured is what is drawn. A ruler or a zone snaps only when near it.
     pub(super) fn snap(&self, at: Point) -> Point {
         let (cell_m, corner) = (self.map.cell_m(), (at / self.map.cell_m()).round() * self.map.cell_m());
-        let is_stroke = matches!(self.tool, Tool::Line | Tool::Brush | Tool::Eraser) || self.tool == Tool::Polygon && !self.settings.filled;
+        let is_stroke = matches!(self.tool, Tool::Line | Tool::Brush | Tool::Eraser)
+            || self.tool == Tool::Polygon && !self.settings.filled;
         match self.tool {
-            _ if is_stroke && (self.thickness_m() / cell_m).round() % 2.0 == 1.0 => self.map.centre(self.map.cell_at(at)),
+            _ if is_stroke && (self.thickness_m() / cell_m).round() % 2.0 == 1.0 => {
+                self.map.centre(self.map.cell_at(at))
+            }
             Tool::Ruler | Tool::Zone if (corner - at).abs().max_element() * self.px_per_m > SNAP_PX => self.rounded(at),
             _ => corner,
         }
@@ -83,15 +86,19 @@ impl Sketch<'_> {
     /// The next point from a typed `4`, `40cm`, `4 x 3` or, for a line, `4 x 30` (length and degrees).
     /// What the text leaves open comes from `towards`.
     pub(super) fn typed_point(&self, from: Point, towards: Point, typed: &str) -> Option<Point> {
-        let (first, second) = typed.split_once(['x', 'X', '*', '×']).map_or((typed, None), |(first, second)| (first, Some(second)));
+        let (first, second) =
+            typed.split_once(['x', 'X', '*', '×']).map_or((typed, None), |(first, second)| (first, Some(second)));
         // In `40 x 30 cm`, both are centimetres.
         let unit = typed.trim().trim_start_matches(|letter: char| !"cmk".contains(letter));
         let is_area = matches!(self.form()?, Form::Box | Form::Oval);
         let shared_unit = if is_area && !first.contains(char::is_alphabetic) { unit } else { "" };
-        let length_m = parse_length(&format!("{first}{shared_unit}"), 1.0).filter(|length_m| (1e-3..1e6).contains(length_m))?;
+        let length_m =
+            parse_length(&format!("{first}{shared_unit}"), 1.0).filter(|length_m| (1e-3..1e6).contains(length_m))?;
         let span = towards - from;
         if is_area {
-            let height_m = second.map_or(Some(length_m), |second| parse_length(second, 1.0)).filter(|height_m| (1e-3..1e6).contains(height_m))?;
+            let height_m = second
+                .map_or(Some(length_m), |second| parse_length(second, 1.0))
+                .filter(|height_m| (1e-3..1e6).contains(height_m))?;
             let way = Point::select(span.cmplt(Point::splat(-1e-9)), Point::NEG_ONE, Point::ONE);
             return Some(from + way * Point::new(length_m, height_m));
         }
@@ -114,7 +121,9 @@ impl Sketch<'_> {
     pub(super) fn zone(&self, points: &[Point]) -> Shape {
         match (self.form(), points) {
             (Some(Form::Box), &[a, b]) => Shape::Rectangle { from: tidy(a.min(b)), to: tidy(a.max(b)) },
-            (Some(Form::Circle), &[a, b]) => Shape::Circle { centre: tidy(a), radius_m: tidy(Point::splat(a.distance(b))).x },
+            (Some(Form::Circle), &[a, b]) => {
+                Shape::Circle { centre: tidy(a), radius_m: tidy(Point::splat(a.distance(b))).x }
+            }
             _ => Shape::Polygon { corners: points.iter().copied().map(tidy).collect() },
         }
     }
@@ -124,7 +133,9 @@ impl Sketch<'_> {
         let [.., a, b] = *points else { return String::new() };
         let inside = if self.tool.paints() && !self.settings.filled { " inside" } else { "" };
         match self.form() {
-            Some(Form::Box | Form::Oval) => format!("{} × {}{inside}", length_text((b - a).x.abs()), length_text((b - a).y.abs())),
+            Some(Form::Box | Form::Oval) => {
+                format!("{} × {}{inside}", length_text((b - a).x.abs()), length_text((b - a).y.abs()))
+            }
             Some(Form::Circle) => format!("radius {}", length_text(a.distance(b))),
             _ => format!("{}, {:.0}°", length_text(a.distance(b)), degrees(b - a).round() % 360.0),
         }
@@ -160,7 +171,11 @@ impl Sketch<'_> {
             return cells.into_iter().map(|cell| (cell, TerrainId::OPEN)).collect();
         };
         let ground = crate::level::ground_around(self.map, area);
-        cells.into_iter().filter(|&cell| matches!(self.map.terrain(cell).passage, Passage::Wall | Passage::Hole)).map(|cell| (cell, ground)).collect()
+        cells
+            .into_iter()
+            .filter(|&cell| matches!(self.map.terrain(cell).passage, Passage::Wall | Passage::Hole))
+            .map(|cell| (cell, ground))
+            .collect()
     }
 
     /// A door or a hole through the wall at or beside a place, by the shortest way. Empty if there is no such wall.
@@ -176,9 +191,20 @@ impl Sketch<'_> {
         };
         let thickness = |[a, b]: [Cell; 2]| (b - a).max_element() - 1;
         let ways = [Compass::East, Compass::North].map(Compass::step).into_iter();
-        let Some((way, ends)) = ways.filter_map(|way| Some((way, run(cell, way)?))).min_by_key(|(_, ends)| thickness(*ends)) else { return Vec::new() };
-        let ground = ends.into_iter().find(|&end| map.terrain(end).passage == Passage::Ground).map_or(TerrainId::OPEN, |end| map.terrain_id(end));
-        let (terrain, width_m) = if self.tool == Tool::Door { (ground, self.settings.door_m) } else { (TerrainId::HOLE, self.settings.hole_m) };
+        let Some((way, ends)) =
+            ways.filter_map(|way| Some((way, run(cell, way)?))).min_by_key(|(_, ends)| thickness(*ends))
+        else {
+            return Vec::new();
+        };
+        let ground = ends
+            .into_iter()
+            .find(|&end| map.terrain(end).passage == Passage::Ground)
+            .map_or(TerrainId::OPEN, |end| map.terrain_id(end));
+        let (terrain, width_m) = if self.tool == Tool::Door {
+            (ground, self.settings.door_m)
+        } else {
+            (TerrainId::HOLE, self.settings.hole_m)
+        };
         let width = self.cells_across(width_m);
         let mut cells = Vec::new();
         // Out to each side, following the wall if it slants, and stopping where it meets another.
@@ -187,7 +213,11 @@ impl Sketch<'_> {
             for _ in 0..count {
                 let Some([a, b]) = last.filter(|&last| thickness(last) <= 2 * thickness(ends) + 1) else { break };
                 cells.extend(CellBox::spanning(a + way, b - way).cells().map(|cell| (cell, terrain)));
-                last = CellBox::spanning(a + side, b + side).cells().filter(|&cell| map.is_wall(cell)).min_by_key(|&cell| (2 * cell - a - b).length_squared()).and_then(|cell| run(cell, way));
+                last = CellBox::spanning(a + side, b + side)
+                    .cells()
+                    .filter(|&cell| map.is_wall(cell))
+                    .min_by_key(|&cell| (2 * cell - a - b).length_squared())
+                    .and_then(|cell| run(cell, way));
             }
         }
         cells
@@ -196,7 +226,9 @@ impl Sketch<'_> {
 
 /// The ellipse in the rectangle from `a` to `b`, enlarged by `margin_m`.
 fn oval(a: Point, b: Point, margin_m: f64) -> Vec<Point> {
-    (0..240).map(|step| (a + b) / 2.0 + direction((f64::from(step) * 1.5).to_radians()) * ((b - a).abs() / 2.0 + margin_m)).collect()
+    (0..240)
+        .map(|step| (a + b) / 2.0 + direction((f64::from(step) * 1.5).to_radians()) * ((b - a).abs() / 2.0 + margin_m))
+        .collect()
 }
 
 /// The cells that a polygon's edge passes through, just inside it.

@@ -21,9 +21,13 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     });
     marks(ui, studio, actions);
     ui.separator();
-    let events = Vec::from_iter(studio.report().events.iter().rev().filter(|event| !studio.hidden_events.contains(&event.kind)));
+    let events =
+        Vec::from_iter(studio.report().events.iter().rev().filter(|event| !studio.hidden_events.contains(&event.kind)));
     if events.is_empty() {
-        look::note(ui, "Nothing has happened yet. Events appear here, and a click on one goes to its place and moment.");
+        look::note(
+            ui,
+            "Nothing has happened yet. Events appear here, and a click on one goes to its place and moment.",
+        );
     }
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ui.spacing().interact_size.y, events.len(), |ui, rows| {
@@ -61,7 +65,9 @@ fn marks(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         let mut nth = 0;
         marks.bookmarks.retain_mut(|bookmark| {
             nth += 1;
-            mark(ui, bookmark.t_s, &mut |ui| _ = things::name_field(ui, Id::new(("bookmark", nth)), &mut bookmark.label, 160.0))
+            mark(ui, bookmark.t_s, &mut |ui| {
+                _ = things::name_field(ui, Id::new(("bookmark", nth)), &mut bookmark.label, 160.0)
+            })
         });
     });
     if marks != studio.marks {

@@ -18,10 +18,12 @@ const MOST_LISTED: usize = 8;
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     match studio.selection {
         Selection::Nothing => overview(ui, studio, actions),
-        Selection::Animal(id) => match studio.frame().inspection.as_ref().filter(|inspection| inspection.animal.id == id) {
-            Some(inspection) => mouse(ui, inspection, studio, actions),
-            None => _ = ui.heading(format!("Mouse {}", id.0)),
-        },
+        Selection::Animal(id) => {
+            match studio.frame().inspection.as_ref().filter(|inspection| inspection.animal.id == id) {
+                Some(inspection) => mouse(ui, inspection, studio, actions),
+                None => _ = ui.heading(format!("Mouse {}", id.0)),
+            }
+        }
         Selection::Thing(index) => {
             ui.heading("Food");
             note(ui, "A hungry mouse that sees it goes straight to it.");
@@ -39,7 +41,10 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 
 fn overview(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let (level, animals) = (studio.level(), &studio.frame().animals);
-    ui.add(egui::Label::new(RichText::new(if level.name.is_empty() { "Untitled" } else { &level.name }).heading()).truncate());
+    ui.add(
+        egui::Label::new(RichText::new(if level.name.is_empty() { "Untitled" } else { &level.name }).heading())
+            .truncate(),
+    );
     if !level.about.is_empty() {
         note(ui, &level.about);
     }
@@ -48,7 +53,9 @@ fn overview(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let pregnant = animals.iter().filter(|animal| animal.condition == Condition::Pregnant).count();
     let asleep = animals.iter().filter(|animal| animal.motion == "asleep").count();
     look::form(ui, "counts", |ui| {
-        for (label, count) in [("Females", females), ("Males", animals.len() - females), ("Pregnant", pregnant), ("Asleep", asleep)] {
+        for (label, count) in
+            [("Females", females), ("Males", animals.len() - females), ("Pregnant", pregnant), ("Asleep", asleep)]
+        {
             look::row(ui, label, egui::Label::new(count.to_string()));
         }
     });
@@ -69,7 +76,13 @@ fn mouse(ui: &mut Ui, inspection: &Inspection, studio: &Studio, actions: &mut Ve
         ui.heading(format!("Mouse {}, {}", animal.id.0, animal.sex.name()));
     });
     ui.horizontal(|ui| {
-        super::command_button(ui, Button::new("Follow").selected(studio.camera.following), "Follow", Command::Follow, actions);
+        super::command_button(
+            ui,
+            Button::new("Follow").selected(studio.camera.following),
+            "Follow",
+            Command::Follow,
+            actions,
+        );
         button(ui, "Next", Command::NextMouse, actions);
         button(ui, "Remove", Command::Delete, actions);
     });
@@ -87,25 +100,39 @@ fn mouse(ui: &mut Ui, inspection: &Inspection, studio: &Studio, actions: &mut Ve
         ui.label(why);
     });
     look::form(ui, "mouse", |ui| {
-        let side = wall_side.map_or("not following one", |side| if side == Side::Left { "on its left" } else { "on its right" });
-        let target = target.as_ref().map_or("none".into(), |(what, at)| format!("{what}, {} away", length_text(at.distance(animal.at))));
+        let side = wall_side
+            .map_or("not following one", |side| if side == Side::Left { "on its left" } else { "on its right" });
+        let target = target
+            .as_ref()
+            .map_or("none".into(), |(what, at)| format!("{what}, {} away", length_text(at.distance(animal.at))));
         let heading = format!("{:.0}° ({})", animal.heading_deg().round() % 360.0, compass(animal.heading_deg()));
         let place = format!("{:.2}, {:.2} m", animal.at.x, animal.at.y);
-        for (label, value) in [("State", state.as_str()), ("Doing", doing), ("Target", &target), ("Wall", side), ("Heading", &heading), ("Place", &place)] {
+        for (label, value) in [
+            ("State", state.as_str()),
+            ("Doing", doing),
+            ("Target", &target),
+            ("Wall", side),
+            ("Heading", &heading),
+            ("Place", &place),
+        ] {
             ui.weak(label);
             ui.add(egui::Label::new(value).truncate());
             ui.end_row();
         }
     });
-    egui::CollapsingHeader::new("How it starts").show(ui, |ui| things::thing(ui, studio.level(), animal.origin, actions));
-    for (hidden, title) in [(false, format!("Perceives, within {}", length_text(*perception_m))), (true, "Hidden by walls".into())] {
+    egui::CollapsingHeader::new("How it starts")
+        .show(ui, |ui| things::thing(ui, studio.level(), animal.origin, actions));
+    for (hidden, title) in
+        [(false, format!("Perceives, within {}", length_text(*perception_m))), (true, "Hidden by walls".into())]
+    {
         section(ui, &title);
         listing(ui, inspection, &Vec::from_iter(noticed.iter().filter(|other| other.hidden == hidden)), actions);
     }
 }
 
 fn compass(heading_deg: f64) -> &'static str {
-    ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"][(heading_deg / 45.0).round() as usize % 8]
+    ["east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east"]
+        [(heading_deg / 45.0).round() as usize % 8]
 }
 
 fn listing(ui: &mut Ui, inspection: &Inspection, others: &[&Noticed], actions: &mut Vec<Action>) {
@@ -117,8 +144,13 @@ fn listing(ui: &mut Ui, inspection: &Inspection, others: &[&Noticed], actions: &
         match other.mouse {
             None => _ = ui.label(format!("Food at {away}")),
             Some((id, sex)) => {
-                let words = format!("Mouse {}, {}{}, at {away}", id.0, sex.name(), if other.is_mate { ", a mate" } else { "" });
-                if ui.add(egui::Label::new(words).sense(egui::Sense::click())).on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
+                let words =
+                    format!("Mouse {}, {}{}, at {away}", id.0, sex.name(), if other.is_mate { ", a mate" } else { "" });
+                if ui
+                    .add(egui::Label::new(words).sense(egui::Sense::click()))
+                    .on_hover_cursor(egui::CursorIcon::PointingHand)
+                    .clicked()
+                {
                     actions.push(Action::Select(Selection::Animal(id)));
                 }
             }

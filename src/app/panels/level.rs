@@ -12,7 +12,8 @@ use crate::map::{Passage, Terrain};
 use crate::scene::{Overlay, theme};
 use crate::units::length_text;
 
-const PASSAGES: [(Passage, &str); 4] = [(Passage::Ground, "ground"), (Passage::Wall, "wall"), (Passage::Hole, "hole"), (Passage::Cover, "cover")];
+const PASSAGES: [(Passage, &str); 4] =
+    [(Passage::Ground, "ground"), (Passage::Wall, "wall"), (Passage::Hole, "hole"), (Passage::Cover, "cover")];
 
 pub(super) fn passage_words(passage: Passage) -> &'static str {
     match passage {
@@ -34,8 +35,20 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         actions.push(Edit::SetWords { name, about }.into());
     }
     let (size_m, size) = (level.map.size_m(), level.map.size());
-    note(ui, format!("{} × {}: {} × {} cells of {}", length_text(size_m.x), length_text(size_m.y), size.x, size.y, length_text(level.map.cell_m())));
-    ui.horizontal(|ui| [Command::Resize, Command::Resolution].map(|command| button(ui, command.words(), command, actions)));
+    note(
+        ui,
+        format!(
+            "{} × {}: {} × {} cells of {}",
+            length_text(size_m.x),
+            length_text(size_m.y),
+            size.x,
+            size.y,
+            length_text(level.map.cell_m())
+        ),
+    );
+    ui.horizontal(|ui| {
+        [Command::Resize, Command::Resolution].map(|command| button(ui, command.words(), command, actions))
+    });
     warnings(ui, studio, actions);
     underlay(ui, studio, actions);
     contents(ui, level, actions);
@@ -66,7 +79,10 @@ fn underlay(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     look::form(ui, "underlay", |ui| {
         row(ui, "Width", metres(&mut underlay.width_m, 0.01..=1e6));
         things::place(ui, "Corner", &mut underlay.at);
-        if row(ui, "Map", Slider::new(&mut opacity, 0.0..=1.0).show_value(false)).on_hover_text("How much the map hides the picture").changed() {
+        if row(ui, "Map", Slider::new(&mut opacity, 0.0..=1.0).show_value(false))
+            .on_hover_text("How much the map hides the picture")
+            .changed()
+        {
             actions.push(Action::MapOpacity(opacity));
         }
     });
@@ -80,9 +96,11 @@ fn underlay(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     section(ui, "At the start");
     let count = |kind: fn(&Thing) -> bool| level.things.iter().filter(|thing| kind(thing)).count();
-    let [mice, food] = [count(|thing| matches!(thing, Thing::Mouse { .. })), count(|thing| matches!(thing, Thing::Food { .. }))];
+    let [mice, food] =
+        [count(|thing| matches!(thing, Thing::Mouse { .. })), count(|thing| matches!(thing, Thing::Food { .. }))];
     ui.label(format!("Placed mice: {mice}. Food: {food}."));
-    let groups: Vec<usize> = (0..level.things.len()).filter(|&index| matches!(level.things[index], Thing::Mice { .. })).collect();
+    let groups: Vec<usize> =
+        (0..level.things.len()).filter(|&index| matches!(level.things[index], Thing::Mice { .. })).collect();
     groups.iter().for_each(|&index| things::thing(ui, level, index, actions));
     if groups.is_empty() && ui.button("Add mice at random places").clicked() {
         actions.push(Edit::InsertThing(level.things.len(), Thing::Mice { count: 10 }).into());
@@ -108,11 +126,18 @@ fn terrains(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
             ui.spacing_mut().interact_size.x = 24.0;
             ui.spacing_mut().combo_width = 76.0;
             ui.color_edit_button_srgb(&mut terrain.colour);
-            things::name_field(ui, Id::new(("terrain", index)), &mut terrain.name, 108.0).on_hover_text(format!("Its letter in the level file is {}", terrain.letter));
-            let kind = ui.add_enabled_ui(index >= Terrain::FIXED, |ui| look::choice(ui, ("passage", index), &mut terrain.passage, &PASSAGES));
+            things::name_field(ui, Id::new(("terrain", index)), &mut terrain.name, 108.0)
+                .on_hover_text(format!("Its letter in the level file is {}", terrain.letter));
+            let kind = ui.add_enabled_ui(index >= Terrain::FIXED, |ui| {
+                look::choice(ui, ("passage", index), &mut terrain.passage, &PASSAGES)
+            });
             kind.response.on_hover_text(passage_words(terrain.passage));
             if matches!(terrain.passage, Passage::Ground | Passage::Cover) {
-                let field = DragValue::new(&mut terrain.affinity).range(0.0..=1.0).speed(0.005).min_decimals(2).update_while_editing(false);
+                let field = DragValue::new(&mut terrain.affinity)
+                    .range(0.0..=1.0)
+                    .speed(0.005)
+                    .min_decimals(2)
+                    .update_while_editing(false);
                 ui.add(field).on_hover_text("Affinity: how much mice like it, from 0 to 1");
             }
         });

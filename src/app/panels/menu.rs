@@ -19,7 +19,9 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &Editor, actions: &mut 
             egui::containers::menu::menu_style(ui.style_mut());
             ui.spacing_mut().button_padding.x = 6.0;
             for (title, groups) in MENUS {
-                ui.menu_button(title, |ui| menu(ui, groups.iter().map(|group| group.iter().map(|entry| entry.0)), studio, editor, actions));
+                ui.menu_button(title, |ui| {
+                    menu(ui, groups.iter().map(|group| group.iter().map(|entry| entry.0)), studio, editor, actions)
+                });
             }
             super::button(ui, "Help", Command::Help, actions);
         });
@@ -31,14 +33,26 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &Editor, actions: &mut 
                 Some(length_s) => (format!("⏹ Stop recording {}", stopwatch_text(length_s)), theme::HEART),
                 None => ("⏺ Record".into(), theme::INK),
             };
-            super::command_button(ui, Button::new(RichText::new(&face).color(look::colour(ink))), &face, Command::Record, actions);
+            super::command_button(
+                ui,
+                Button::new(RichText::new(&face).color(look::colour(ink))),
+                &face,
+                Command::Record,
+                actions,
+            );
             studio.jobs.show(ui);
         });
     });
     ui.add_space(1.0);
 }
 
-fn menu(ui: &mut Ui, groups: impl Iterator<Item = impl Iterator<Item = Command>>, studio: &Studio, editor: &Editor, actions: &mut Vec<Action>) {
+fn menu(
+    ui: &mut Ui,
+    groups: impl Iterator<Item = impl Iterator<Item = Command>>,
+    studio: &Studio,
+    editor: &Editor,
+    actions: &mut Vec<Action>,
+) {
     ui.set_min_width(230.0);
     for (nth, group) in groups.enumerate() {
         if nth > 0 {
@@ -50,7 +64,9 @@ fn menu(ui: &mut Ui, groups: impl Iterator<Item = impl Iterator<Item = Command>>
                 actions.push(Action::Do(command));
             }
             if command == Command::Open {
-                ui.add_enabled_ui(!studio.memory.recent.is_empty(), |ui| ui.menu_button("Open recent", |ui| recent(ui, studio, actions)));
+                ui.add_enabled_ui(!studio.memory.recent.is_empty(), |ui| {
+                    ui.menu_button("Open recent", |ui| recent(ui, studio, actions))
+                });
             }
         }
     }
@@ -61,7 +77,9 @@ fn applies(command: Command, studio: &Studio, editor: &Editor) -> bool {
         Command::Undo => studio.document.can_undo(),
         Command::Redo => studio.document.can_redo(),
         Command::Paste => editor.clipboard.is_some(),
-        Command::Cut | Command::Copy | Command::Turn(_) | Command::Crop => matches!(studio.selection, Selection::Area(_)),
+        Command::Cut | Command::Copy | Command::Turn(_) | Command::Crop => {
+            matches!(studio.selection, Selection::Area(_))
+        }
         Command::Delete => studio.selection != Selection::Nothing,
         Command::Follow => studio.selected_animal().is_some(),
         _ => true,
@@ -79,7 +97,11 @@ fn recent(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 
 fn level_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let label = ui.label("Level:");
-    let picker = egui::ComboBox::from_id_salt("level").selected_text(studio.document.title()).width(170.0).truncate().height(520.0);
+    let picker = egui::ComboBox::from_id_salt("level")
+        .selected_text(studio.document.title())
+        .width(170.0)
+        .truncate()
+        .height(520.0);
     let list = |ui: &mut Ui| {
         look::section(ui, "Built in");
         for name in builtin::names() {

@@ -39,7 +39,16 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut 
     });
     Panel::right("side").resizable(true).default_size(306.0).size_range(306.0..=520.0).show(ui, |ui| {
         ui.add_space(4.0);
-        look::switch(ui, tab, &[(Tab::Inspector, "Inspect"), (Tab::Parameters, "Parameters"), (Tab::Level, "Level"), (Tab::Events, "Events")]);
+        look::switch(
+            ui,
+            tab,
+            &[
+                (Tab::Inspector, "Inspect"),
+                (Tab::Parameters, "Parameters"),
+                (Tab::Level, "Level"),
+                (Tab::Events, "Events"),
+            ],
+        );
         ui.separator();
         let panel = match tab {
             Tab::Inspector => inspector::show,

@@ -21,7 +21,11 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             params.adopt(preset);
             actions.push(Edit::SetParams(preset, Box::new(params)).into());
         }
-        if ui.add_enabled(level.params != defaults, egui::Button::new("Reset all")).on_hover_text("Return to the preset's values").clicked() {
+        if ui
+            .add_enabled(level.params != defaults, egui::Button::new("Reset all"))
+            .on_hover_text("Return to the preset's values")
+            .clicked()
+        {
             actions.push(Edit::SetParams(level.preset, Box::new(defaults.clone())).into());
         }
     });
@@ -35,7 +39,9 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
                     ui.add_space(8.0);
                     field(ui, param, level, actions).labelled_by(label.id);
                     let default = (param.get)(&defaults);
-                    if (param.get)(&level.params) != default && ui.small_button("⟲").on_hover_text(format!("Back to {}", param.text(default))).clicked() {
+                    if (param.get)(&level.params) != default
+                        && ui.small_button("⟲").on_hover_text(format!("Back to {}", param.text(default))).clicked()
+                    {
                         actions.push(setting(param, default, level));
                     }
                 });
@@ -67,7 +73,8 @@ pub(super) fn field(ui: &mut Ui, param: &'static Param, level: &Level, actions: 
             Kind::Hour => units::hour_text(value),
             _ => param.text((value * 1e4).round() / 1e4),
         };
-        let speed = if param.kind == Kind::Hour { 0.05 } else { (value * 0.01).max((param.range().end() * 0.002).min(0.002)) };
+        let speed =
+            if param.kind == Kind::Hour { 0.05 } else { (value * 0.01).max((param.range().end() * 0.002).min(0.002)) };
         let field = DragValue::new(&mut value).range(param.range()).speed(speed).update_while_editing(false);
         ui.add_sized([84.0, 22.0], field.custom_formatter(shown).custom_parser(|text| param.parse(text).ok()))
     };

@@ -24,16 +24,30 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let (painter, small) = (ui.painter_at(area), FontId::proportional(12.0));
     painter.rect_filled(bar, 3, Color32::from_gray(226));
     painter.rect_filled(stretch(report.earliest_s, report.end_s), 3, Color32::from_rgb(196, 206, 204));
-    painter.text(pos2(area.right(), bar.center().y), Align2::RIGHT_CENTER, stopwatch_text(report.end_s), small.clone(), ui.visuals().weak_text_color());
+    painter.text(
+        pos2(area.right(), bar.center().y),
+        Align2::RIGHT_CENTER,
+        stopwatch_text(report.end_s),
+        small.clone(),
+        ui.visuals().weak_text_color(),
+    );
     if marks.in_s.or(marks.out_s).is_some() {
         let range = stretch(marks.in_s.unwrap_or(report.earliest_s), marks.out_s.unwrap_or(report.end_s));
-        painter.rect(range.expand2(vec2(0.0, 2.0)), 2, colour(theme::ACCENT.faded(0.25)), (1.5, colour(theme::ACCENT)), egui::StrokeKind::Middle);
+        painter.rect(
+            range.expand2(vec2(0.0, 2.0)),
+            2,
+            colour(theme::ACCENT.faded(0.25)),
+            (1.5, colour(theme::ACCENT)),
+            egui::StrokeKind::Middle,
+        );
     }
     // One mark to a pixel: a mating, if there is one.
     let shown = || report.events.iter().filter(|event| !studio.hidden_events.contains(&event.kind));
     let mut columns = vec![None; bar.width().max(0.0) as usize + 1];
     for event in shown() {
-        if let Some(column) = columns.get_mut((x(event.t_s) - bar.left()) as usize).filter(|kind| **kind != Some(EventKind::Mating)) {
+        if let Some(column) =
+            columns.get_mut((x(event.t_s) - bar.left()) as usize).filter(|kind| **kind != Some(EventKind::Mating))
+        {
             *column = Some(event.kind);
         }
     }
@@ -45,7 +59,11 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     edits.dedup();
     edits.into_iter().for_each(|x| _ = painter.circle_filled(pos2(x, bar.top() - 3.5), 2.0, colour(theme::INK)));
     for tip in marks.bookmarks.iter().map(|bookmark| pos2(x(bookmark.t_s), bar.top())) {
-        painter.add(Shape::convex_polygon(vec![tip, tip + vec2(-5.0, -9.0), tip + vec2(5.0, -9.0)], colour(theme::ZONE), Stroke::NONE));
+        painter.add(Shape::convex_polygon(
+            vec![tip, tip + vec2(-5.0, -9.0), tip + vec2(5.0, -9.0)],
+            colour(theme::ZONE),
+            Stroke::NONE,
+        ));
     }
     if report.earliest_s > 0.0 {
         let words = format!("Memory limits rewind to {} and later", stopwatch_text(report.earliest_s));
@@ -57,8 +75,17 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
     let t_s = (f64::from((pointer.x - bar.left()) / bar.width()) * span_s).clamp(0.0, report.end_s);
     let offset = |t_s: f64| (x(t_s) - pointer.x).abs();
-    let bookmark = marks.bookmarks.iter().find(|bookmark| offset(bookmark.t_s) <= SNAP_PX).map(|bookmark| (bookmark.t_s, bookmark.label.clone()));
-    let event = || shown().filter(|event| offset(event.t_s) <= SNAP_PX).min_by(|a, b| offset(a.t_s).total_cmp(&offset(b.t_s))).map(|event| (event.t_s, event.sentence()));
+    let bookmark = marks
+        .bookmarks
+        .iter()
+        .find(|bookmark| offset(bookmark.t_s) <= SNAP_PX)
+        .map(|bookmark| (bookmark.t_s, bookmark.label.clone()));
+    let event = || {
+        shown()
+            .filter(|event| offset(event.t_s) <= SNAP_PX)
+            .min_by(|a, b| offset(a.t_s).total_cmp(&offset(b.t_s)))
+            .map(|event| (event.t_s, event.sentence()))
+    };
     // A click goes to the mark under it, and a drag goes smoothly.
     let (t_s, words) = bookmark.or_else(event).filter(|_| !response.dragged()).unwrap_or((t_s, String::new()));
     if response.clicked() || response.dragged() && response.drag_delta().x != 0.0 {

@@ -14,7 +14,8 @@ pub(super) fn sex_and_condition(ui: &mut Ui, id: &str, sex: &mut Sex, condition:
     ui.label("Sex");
     look::switch(ui, sex, &[(Sex::Female, "Female"), (Sex::Male, "Male")]);
     ui.end_row();
-    let conditions = [(Condition::Ready, "adult"), (Condition::Immature, "immature"), (Condition::Pregnant, "pregnant")];
+    let conditions =
+        [(Condition::Ready, "adult"), (Condition::Immature, "immature"), (Condition::Pregnant, "pregnant")];
     if *sex == Sex::Male && *condition == Condition::Pregnant {
         *condition = Condition::Ready;
     }
@@ -40,7 +41,8 @@ pub(super) fn thing(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<
         Thing::Food { at } => place(ui, "Place", at),
         Thing::Mice { count } => {
             let field = DragValue::new(count).range(0..=MAX_MICE).update_while_editing(false);
-            row(ui, "Mice at random places", field).on_hover_text("Adults, half of each sex, at free places that the seed chooses");
+            row(ui, "Mice at random places", field)
+                .on_hover_text("Adults, half of each sex, at free places that the seed chooses");
         }
         Thing::Mouse { at, sex, condition, heading_deg } => {
             sex_and_condition(ui, "thing", sex, condition);
@@ -50,7 +52,9 @@ pub(super) fn thing(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<
                 if ui.checkbox(&mut heading_deg.is_none(), "random").changed() {
                     *heading_deg = heading_deg.xor(Some(0.0));
                 }
-                heading_deg.iter_mut().for_each(|heading| _ = ui.add(DragValue::new(heading).range(-360..=360).clamp_existing_to_range(false).suffix("°")));
+                heading_deg.iter_mut().for_each(|heading| {
+                    _ = ui.add(DragValue::new(heading).range(-360..=360).clamp_existing_to_range(false).suffix("°"))
+                });
             });
             ui.end_row();
         }
@@ -91,7 +95,11 @@ pub(super) fn zone(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<A
                 place(ui, "Centre", centre);
                 row(ui, "Radius", metres(radius_m, 0.001..=1e6));
             }
-            Shape::Polygon { corners } => corners.iter_mut().take(50).enumerate().for_each(|(nth, corner)| place(ui, &format!("Corner {}", nth + 1), corner)),
+            Shape::Polygon { corners } => corners
+                .iter_mut()
+                .take(50)
+                .enumerate()
+                .for_each(|(nth, corner)| place(ui, &format!("Corner {}", nth + 1), corner)),
         }
     });
     if zones != level.zones {

@@ -41,7 +41,13 @@ fn tool_button(ui: &mut Ui, tool: Tool, in_hand: bool) -> egui::Response {
     for line in tool.icon() {
         painter.add(Shape::line(line.iter().map(|&(x, y)| corner + vec2(x, y)).collect(), (1.3, visuals.text_color())));
     }
-    painter.text(rect.center_bottom() - vec2(0.0, 3.0), Align2::CENTER_BOTTOM, tool.name(), FontId::proportional(11.5), visuals.text_color());
+    painter.text(
+        rect.center_bottom() - vec2(0.0, 3.0),
+        Align2::CENTER_BOTTOM,
+        tool.name(),
+        FontId::proportional(11.5),
+        visuals.text_color(),
+    );
     response.on_hover_text(Command::Use(tool).tooltip(ui.ctx()))
 }
 
@@ -64,10 +70,25 @@ fn settings(ui: &mut Ui, tool: Tool, settings: &mut Settings, map: &Map) {
         look::form(ui, "tool", |ui| row(ui, label, field).on_hover_text(meaning));
     }
     match tool {
-        Tool::Eraser => _ = ui.checkbox(&mut settings.walls_only, "Walls and holes only").on_hover_text("Otherwise everything becomes open ground"),
-        Tool::Mouse => look::form(ui, "tool", |ui| things::sex_and_condition(ui, "tool", &mut settings.sex, &mut settings.condition)),
-        Tool::Scatter => _ = look::form(ui, "tool", |ui| row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000))),
-        Tool::Zone => _ = look::choice(ui, "zone", &mut settings.zone_shape, &[(ZoneShape::Rectangle, "Rectangle"), (ZoneShape::Circle, "Circle"), (ZoneShape::Polygon, "Polygon")]),
+        Tool::Eraser => {
+            _ = ui
+                .checkbox(&mut settings.walls_only, "Walls and holes only")
+                .on_hover_text("Otherwise everything becomes open ground")
+        }
+        Tool::Mouse => look::form(ui, "tool", |ui| {
+            things::sex_and_condition(ui, "tool", &mut settings.sex, &mut settings.condition)
+        }),
+        Tool::Scatter => {
+            _ = look::form(ui, "tool", |ui| row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000)))
+        }
+        Tool::Zone => {
+            _ = look::choice(
+                ui,
+                "zone",
+                &mut settings.zone_shape,
+                &[(ZoneShape::Rectangle, "Rectangle"), (ZoneShape::Circle, "Circle"), (ZoneShape::Polygon, "Polygon")],
+            )
+        }
         _ => {}
     }
 }

@@ -1,6 +1,6 @@
 //! Play, step, speed, and the settings that are changed most often.
 
-use bevy_egui::egui::{self, Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
+use bevy_egui::egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
 
 use super::{button, parameters};
 use crate::app::actions::Action;
@@ -19,7 +19,13 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         button(ui, "⏮", Command::PreviousEvent, actions);
         button(ui, "⏴", Command::StepBack, actions);
         let face = if studio.playback.playing { "⏸ Pause" } else { "▶ Play" };
-        super::command_button(ui, Button::new(face).selected(true).min_size(vec2(76.0, 24.0)), face, Command::PlayPause, actions);
+        super::command_button(
+            ui,
+            Button::new(face).selected(true).min_size(vec2(76.0, 24.0)),
+            face,
+            Command::PlayPause,
+            actions,
+        );
         button(ui, "⏵", Command::Step, actions);
         button(ui, "⏭", Command::NextEvent, actions);
         ui.add_space(6.0);
@@ -38,7 +44,9 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             }
             if roomy {
                 ui.add_space(14.0);
-                for (face, command) in [("Out ]", Command::OutPoint), ("[ In", Command::InPoint), ("Bookmark", Command::Bookmark)] {
+                for (face, command) in
+                    [("Out ]", Command::OutPoint), ("[ In", Command::InPoint), ("Bookmark", Command::Bookmark)]
+                {
                     button(ui, face, command, actions);
                 }
             }
@@ -76,12 +84,18 @@ fn seed(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     let shown = |change: f64, _| level.seed.saturating_add_signed(change as i64).to_string();
     let typed = std::cell::Cell::new(None);
     let parse = |text: &str| typed.replace(text.trim().parse::<u64>().ok()).and(None);
-    let field = ui.add(DragValue::new(&mut change).speed(0.05).custom_formatter(shown).custom_parser(parse).update_while_editing(false));
+    let field = ui.add(
+        DragValue::new(&mut change)
+            .speed(0.05)
+            .custom_formatter(shown)
+            .custom_parser(parse)
+            .update_while_editing(false),
+    );
     let field = field.on_hover_text("The same seed gives the same run. Changing it restarts the run.");
     field.labelled_by(ui.label("Seed").id);
     let seed = typed.get().unwrap_or(level.seed.saturating_add_signed(change));
     if seed != level.seed {
         actions.push(Edit::Replace(Box::new(Level { seed, ..level.clone() })).into());
     }
-    ui.add_space(egui::Margin::same(6).leftf());
+    ui.add_space(6.0);
 }

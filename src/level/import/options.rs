@@ -8,7 +8,7 @@ use super::{Content, Units, doors};
 use crate::error::{Error, Result};
 use crate::level::{Edit, Level};
 use crate::map::{Map, Point};
-use crate::units::parse_number;
+use crate::units::{parse_length, parse_number};
 
 /// How to read a map file.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
@@ -150,10 +150,7 @@ impl ImportOptions {
 }
 
 fn parse_metres(text: &str) -> Result<f64> {
-    let units = [("mm", 1000.0), ("cm", 100.0), ("m", 1.0)];
-    let in_unit = units.into_iter().find_map(|(unit, per_m)| Some((text.trim().strip_suffix(unit)?, per_m)));
-    let (number, per_m) = in_unit.unwrap_or((text, 1.0));
-    parse_number(number).map(|number| number / per_m).ok_or_else(|| Error::input("write metres like 0.5 or 50cm"))
+    parse_length(text, 1.0).ok_or_else(|| Error::input("write metres like 0.5 or 50cm"))
 }
 
 fn parse_terrain(text: &str) -> Result<(String, String)> {

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use thigmo::Simulation;
 use thigmo::internal::Point;
-use thigmo::{AgentId, Simulation};
 
 use super::{mouse, paths, samples, way};
 use crate::plan::{Plan, distance};
@@ -60,16 +60,18 @@ fn a_mouse_perceives_exactly_those_in_range_that_no_wall_hides() {
         for _ in 0..30 {
             let before = simulation.animals();
             simulation.tick();
-            for one in &before {
-                let in_range = before
-                    .iter()
-                    .filter(|other| other.id != one.id && distance(one.at.into(), other.at.into()) <= range_m);
-                let (behind, visible): (Vec<&thigmo::Animal>, Vec<_>) =
-                    in_range.partition(|other| plan.touches_wall(one.at.into(), other.at.into()));
-                let visible: Vec<AgentId> = visible.iter().map(|other| other.id).collect();
-                assert_eq!(simulation.perceived_by(one.id), visible, "seed {seed}");
-                assert!(visible.iter().all(|&other| simulation.perceived_by(other).contains(&one.id)), "seed {seed}");
-                (seen, hidden) = (seen + visible.len(), hidden + behind.len());
+            for (one, other) in before.iter().flat_map(|one| before.iter().map(move |other| (one, other))) {
+                let perceived = simulation.perceived_by(one.id).contains(&other.id);
+                assert_eq!(perceived, simulation.perceived_by(other.id).contains(&one.id), "seed {seed}");
+                // A line that grazes a corner to within rounding may count either way.
+                let nudged = [Point::X, Point::Y, -Point::X, -Point::Y].map(|way| way * 1e-7);
+                let blocked = nudged.map(|by| plan.touches_wall((one.at + by).into(), (other.at + by).into()));
+                if one.id == other.id || distance(one.at.into(), other.at.into()) > range_m {
+                    assert!(!perceived, "seed {seed}");
+                } else if blocked == [blocked[0]; 4] {
+                    assert_eq!(perceived, !blocked[0], "seed {seed}: {} and {}", one.at, other.at);
+                    *if perceived { &mut seen } else { &mut hidden } += 1;
+                }
             }
         }
     }

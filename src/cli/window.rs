@@ -1,0 +1,41 @@
+//! Plain `thigmo`: the window or, where there can be none, a video of what it would have shown.
+
+use super::setup::Setup;
+use crate::error::{Error, Result};
+use crate::level::Level;
+use crate::timeline::Timeline;
+
+pub(super) fn open(setup: &Setup) -> Result<()> {
+    let saved_run = Timeline::is_saved_run(&setup.source);
+    // A broken level is told so at once, with or without a display.
+    let level = if saved_run { Level::open(crate::level::builtin::DEFAULT)? } else { setup.level()? };
+    let reason = match show(setup, &level, saved_run) {
+        Ok(true) => return Ok(()),
+        Ok(false) => return Err(Error::other("the window stopped on a fault; any unsaved level is offered next time")),
+        Err(reason) => reason,
+    };
+    if saved_run {
+        Timeline::open(&setup.source)?;
+        return Err(Error::other(format!("a saved run needs the window, but {reason}")));
+    }
+    super::say(format_args!("The window cannot open: {reason}. Recording a video of {} instead.", level.name))?;
+    super::record::demo(&level)
+}
+
+/// Whether the window closed normally, or why it could not open.
+#[cfg(feature = "app")]
+fn show(setup: &Setup, level: &Level, saved_run: bool) -> Result<bool, &'static str> {
+    let shell = crate::app::Shell::prepare()?;
+    let file = Some(setup.source.clone()).filter(|source| Level::is_level_file(source));
+    let memory = dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("thigmo");
+    let mut workbench = crate::app::Workbench::new(level.clone(), file, memory);
+    if saved_run {
+        workbench.open(&setup.source);
+    }
+    Ok(shell.run(workbench))
+}
+
+#[cfg(not(feature = "app"))]
+fn show(_: &Setup, _: &Level, _: bool) -> Result<bool, &'static str> {
+    Err("this build is for machines with no display")
+}
