@@ -8,9 +8,9 @@ use std::sync::Arc;
 use crate::level::Level;
 use crate::sim::{Simulation, Snapshot};
 
-/// Work is counted in ticks of one animal, of which a core does a few million a second.
-const FIRST_SPACING_WORK: usize = 100_000;
-const WIDEST_SPACING_WORK: usize = 16 * FIRST_SPACING_WORK;
+/// Work is counted in ticks of one animal, of which a core does around a million a second.
+const FIRST_SPACING_WORK: usize = 25_000;
+const WIDEST_SPACING_WORK: usize = 32 * FIRST_SPACING_WORK;
 /// What a tick costs with no animal at all.
 const TICK_WORK: usize = 15;
 /// A snapshot costs about as much as a few ticks.

@@ -21,7 +21,7 @@ use crate::units::{micros, seconds, stopwatch_text};
 
 const SAVED_RUN: Kind = Kind { name: "saved run", format: 1, most_bytes: 1 << 30 };
 /// Keyframes that only make seeking quicker. More are made as the run is replayed.
-const MOST_SPARE_KEYFRAMES: usize = 64;
+const MOST_SPARE_KEYFRAMES: usize = 256;
 const MOST_SPARE_BYTES: usize = 32 << 20;
 /// The share of the progress that is given to reaching the moments to be saved.
 const SEEKING_SHARE: f64 = 0.1;
