@@ -12,6 +12,7 @@ mod scene;
 mod sim;
 mod timeline;
 mod units;
+mod video;
 
 #[doc(hidden)]
 pub use cli::main;
@@ -30,4 +31,5 @@ pub mod internal {
     pub use crate::sim::MODEL_VERSION;
     pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
     pub use crate::timeline::{Bookmark, Change, Marks, Opened, Timeline};
+    pub use crate::video::{Camera, Chapter, Film, Finished, Recipe, Shot, check_path, export};
 }

@@ -9,6 +9,7 @@ mod keyframes;
 mod saved;
 mod stored;
 mod tracks;
+mod script;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ use crate::units::{micros, seconds, stopwatch_text};
 use history::History;
 use keyframes::{Before, Keyframe, Keyframes};
 use tracks::{Span, Tracks};
+pub use script::Script;
 
 const USUAL_BUDGET_BYTES: usize = 512 << 20;
 /// Past this many events since the seam, the oldest of those are forgotten.

@@ -1,0 +1,30 @@
+//! A run in the fewest words: its level at the start, and what the user changed when.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Change, Timeline};
+use crate::level::Level;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Script {
+    level: Level,
+    /// Each with its time in microseconds.
+    changes: Vec<(u64, Arc<Change>)>,
+}
+
+impl Timeline {
+    pub fn script(&self) -> Script {
+        Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() }
+    }
+}
+
+impl Script {
+    /// The run at its start. It keeps no snapshots, so its memory does not grow, and it only goes forwards.
+    pub fn play(&self) -> Timeline {
+        let mut timeline = Timeline::with_budget(&self.level, 0);
+        self.changes.iter().for_each(|(t_us, change)| timeline.history.push(*t_us, Change::clone(change)));
+        timeline
+    }
+}
