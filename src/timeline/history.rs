@@ -72,12 +72,13 @@ pub(super) struct History {
     first_level: Level,
     /// Each with the time, between two ticks, at which it was made.
     changes: Vec<(u64, Arc<Change>)>,
+    pub(super) has_forgotten: bool,
     bytes: usize,
 }
 
 impl History {
     pub(super) fn new(first_level: Level) -> Self {
-        Self { first_level, changes: Vec::new(), bytes: 0 }
+        Self { first_level, changes: Vec::new(), has_forgotten: false, bytes: 0 }
     }
 
     pub(super) fn first_level(&self) -> &Level {
@@ -110,6 +111,6 @@ impl History {
     /// `level` is what the first `count` changes had led to.
     pub(super) fn forget(&mut self, count: usize, level: &Level) {
         self.bytes -= self.changes.drain(..count).map(|(_, change)| change.bytes()).sum::<usize>();
-        self.first_level = level.clone();
+        (self.first_level, self.has_forgotten) = (level.clone(), true);
     }
 }

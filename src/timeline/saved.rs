@@ -41,6 +41,9 @@ struct Contents {
     marks: Marks,
     level: StoredLevel,
     changes: Vec<(u64, StoredChange)>,
+    /// Whether `level` is a later one than that of time 0.
+    #[serde(default)]
+    forgot_changes: bool,
     events: VecDeque<(u64, Event)>,
     /// The end of the run.
     census: Census,
@@ -110,6 +113,7 @@ impl Timeline {
             marks,
             level: StoredLevel::of(self.history.first_level()),
             changes: self.history.changes().iter().map(|(t_us, change)| (*t_us, StoredChange::of(change))).collect(),
+            forgot_changes: self.history.has_forgotten,
             events: self.events.clone(),
             census: self.simulation.census(),
             looks: self.tracks.looks().iter().map(StoredLook::of).collect(),
@@ -156,6 +160,7 @@ fn read(mut file: Reader) -> Result<Opened> {
     let Contents { at_s, marks, events, census, .. } = contents;
     let looks = contents.looks.into_iter().map(StoredLook::read).collect::<Result<_>>()?;
     let mut history = History::new(contents.level.read()?);
+    history.has_forgotten = contents.forgot_changes;
     contents.changes.into_iter().for_each(|(t_us, change)| history.push(t_us, change.read()));
     require(!history.changes().iter().any(|(_, change)| change.restarts()), "it starts again half way")?;
 

@@ -15,8 +15,10 @@ pub struct Script {
 }
 
 impl Timeline {
-    pub fn script(&self) -> Script {
-        Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() }
+    /// `None` if no script would give this run: an earlier model made its past, or early changes are forgotten.
+    pub fn script(&self) -> Option<Script> {
+        let replays = self.tracks.inherited().is_empty() && !self.history.has_forgotten;
+        replays.then(|| Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() })
     }
 }
 

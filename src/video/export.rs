@@ -49,14 +49,14 @@ pub(crate) fn export_runs(
     let format = Format::of(path)?;
     recipe.check(format)?;
     check_path(path)?;
-    let takes = runs.iter().map(|run| Take { heading: run.heading.clone(), script: run.timeline.script() });
-    let sidecar = Sidecar::new(takes.collect(), recipe);
+    let takes = runs.iter().map(|run| Some(Take { heading: run.heading.clone(), script: run.timeline.script()? }));
+    let sidecar = takes.collect::<Option<_>>().map(|takes| Sidecar::new(takes, recipe));
     if format.is_still() {
         let page = still(runs, recipe, &mut progress)?;
         page.map(|page| write_still(&page, format, path, sidecar)).transpose()
     } else {
         let mut film = Film::begin(path, recipe.size, recipe.fps)?;
-        shoot(runs, recipe, &mut film, &mut progress)?.then(|| film.finish_with(Some(sidecar))).transpose()
+        shoot(runs, recipe, &mut film, &mut progress)?.then(|| film.finish_with(sidecar)).transpose()
     }
 }
 
@@ -133,15 +133,16 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
     Ok(Some(Page::new(&layout, &subjects, recipe.title.as_deref(), occasion)))
 }
 
-fn write_still(page: &Page, format: Format, path: &Path, sidecar: Sidecar) -> Result<Finished> {
+fn write_still(page: &Page, format: Format, path: &Path, sidecar: Option<Sidecar>) -> Result<Finished> {
     let mut draft = Draft::begin(path)?;
     match format {
         Format::Svg => svg::write(page, &mut draft),
         _ => encode::png(&Painter::default().paint(page)).and_then(|png| draft.write_all(&png)),
     }
     .map_err(|error| write_failed(path, error))?;
-    let sidecar = sidecar.seen_through(&page.panels.iter().map(|panel| panel.view).collect::<Vec<_>>());
-    let earlier = sidecar::accompany(path, Some(sidecar), || draft.finish_keeping_earlier())?;
+    let views: Vec<_> = page.panels.iter().map(|panel| panel.view).collect();
+    let sidecar = sidecar.map(|sidecar| sidecar.seen_through(&views));
+    let earlier = sidecar::accompany(path, sidecar, || draft.finish_keeping_earlier())?;
     Ok(Finished { path: path.into(), frames: 1, earlier })
 }
 
@@ -178,8 +179,8 @@ impl<'a> Player<'a> {
         let heat = &recipe.overlays & &Overlays::from([Overlay::Heat]);
         let start_s = if heat.is_empty() { trails_from_s } else { 0.0 };
         timeline.jump_before(start_s);
-        if timeline.time_s() > start_s {
-            timeline = timeline.script().play();
+        if let Some(script) = timeline.script().filter(|_| timeline.time_s() > start_s) {
+            timeline = script.play();
         }
         let mut watcher = Watcher::new(timeline);
         watcher.show(&heat, None);

@@ -87,8 +87,8 @@ impl Film {
 
     /// Gives the video its name. With `remake`, it also writes the sidecar from which that recipe is played again.
     pub fn finish(self, remake: Option<(&Timeline, &Recipe)>) -> Result<Finished> {
-        let take = |timeline: &Timeline| Take { heading: String::new(), script: timeline.script() };
-        self.finish_with(remake.map(|(timeline, recipe)| Sidecar::new(vec![take(timeline)], recipe)))
+        let take = |timeline: &Timeline| Some(Take { heading: String::new(), script: timeline.script()? });
+        self.finish_with(remake.and_then(|(timeline, recipe)| Some(Sidecar::new(vec![take(timeline)?], recipe))))
     }
 
     pub(super) fn finish_with(mut self, sidecar: Option<Sidecar>) -> Result<Finished> {

@@ -99,6 +99,7 @@ fn an_earlier_models_past_is_played_back_and_says_so() {
         assert_alike(&timeline.animals_at(at_s), &original.animals_at(at_s), 0.03);
         assert!(timeline.events().len() > 0 && timeline.events().eq(original.events()));
         assert_eq!(timeline.marks, original.marks);
+        assert!(original.script().is_some() && timeline.script().is_none(), "a script would give another past");
         assert_same_past(&mut timeline, &mut original, &[59.8, 0.0, 18.4, 9.8, 10.2, 44.0, 19.6, 3.2]);
     }
 }

@@ -3,9 +3,10 @@
 use thigmo::internal::{Change, Point, TerrainId, Timeline};
 use thigmo::{AgentId, Simulation};
 
+use super::file::saved_and_opened;
 use super::story::{Story, paint, yard};
 use crate::plan::Plan;
-use crate::support::{Random, seeds};
+use crate::support::{Random, scratch, seeds};
 
 fn seeks_like_a_plain_run(seed: u64, budget_bytes: usize) -> Timeline {
     let (mut random, mut timeline) = (Random(seed), Timeline::with_budget(&yard(120, seed), budget_bytes));
@@ -55,6 +56,9 @@ fn forgetting_early_changes_keeps_the_recent_past() {
     }
     let (earliest_s, end_s) = (timeline.earliest_s(), timeline.end_s());
     assert!(0.0 < earliest_s && earliest_s < end_s - 20.0, "{earliest_s} s");
+    let folder = scratch();
+    let opened = saved_and_opened(&timeline, end_s, &folder.path().join("run.thigmo")).timeline;
+    assert!(timeline.script().is_none() && opened.script().is_none(), "a script would lack the first strokes");
     timeline.seek(0.0);
     assert_eq!(timeline.time_s(), earliest_s);
     story.truth(end_s).assert_seeks(&mut timeline, &mut Random(1), end_s, "forgetting");
