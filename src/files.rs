@@ -75,10 +75,6 @@ impl Draft {
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path: path.clone() })
     }
 
-    pub(crate) fn path(&self) -> &Path {
-        &self.path
-    }
-
     /// Replaces any file of that name in one step.
     pub(crate) fn finish(self) -> Result<()> {
         let failed = |error| write_failed(&self.path, error);
