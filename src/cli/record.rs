@@ -8,6 +8,7 @@ use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result, suggest};
 use crate::files::numbered;
+use crate::level::params::Param;
 use crate::level::{Level, Preset};
 use crate::map::Point;
 use crate::scene::{Overlay, Overlays};
@@ -41,7 +42,7 @@ pub(super) struct Args {
     /// In pixels, like 1920x1080 or 1080p [default: 1280x720; 800x500 for a GIF; 1920x1200 for a still]
     #[arg(long, value_name = "WxH", value_parser = parse_size, allow_hyphen_values = true)]
     size: Option<[u32; 2]>,
-    /// Keeps the camera on the mouse with this number
+    /// Keeps the camera on the mouse with this number; with --around, it says whose event to find
     #[arg(long, value_name = "ID")]
     follow: Option<u32>,
     /// The part of the map to show, in metres: its bottom-left corner, width and height. With --follow, only W counts
@@ -90,7 +91,7 @@ pub(super) fn record(args: &Args) -> Result<()> {
         story.from_s = (event_s - (event_s - story.from_s) * for_s / story.for_s).max(0.0);
         story.for_s = for_s;
     }
-    if recipe.camera != Camera::Whole {
+    if args.view.is_some() {
         story.camera = recipe.camera;
     }
     write(vec![Run { heading: String::new(), timeline }], &story, &args.out)
@@ -190,7 +191,7 @@ enum Variant {
     Preset(Preset),
     Seed(u64),
     Mice(usize),
-    Parameter(&'static crate::level::params::Param, String),
+    Parameter(&'static Param, String),
     Level(PathBuf),
 }
 
@@ -201,7 +202,7 @@ impl Variant {
             Some(("preset", name)) => Self::Preset(name.parse()?),
             Some(("seed", seed)) => Self::Seed(seed.parse().map_err(not_whole)?),
             Some(("mice", count)) => Self::Mice(count.parse().map_err(not_whole)?),
-            Some((name, value)) => Self::Parameter(crate::level::params::Param::named(name)?, value.into()),
+            Some((name, value)) => Self::Parameter(Param::named(name)?, value.into()),
             None => text.parse().map_or_else(|_| Self::Level(text.into()), Self::Preset),
         })
     }

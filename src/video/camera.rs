@@ -19,6 +19,8 @@ use crate::units::{stopwatch_text, trimmed};
 const SIDES_M: std::ops::RangeInclusive<f64> = 0.01..=1e8;
 /// How far the camera looks each way, in seconds of video.
 const GLIDE_S: f64 = 1.5;
+/// While a pair is apart, this share of their distance is added all round, to show where they are.
+const SETTING: f64 = 0.15;
 // In body lengths.
 const CLOSE_UP_WIDTH: f64 = 22.0;
 const ROOM_ROUND_A_PAIR: f64 = 4.0;
@@ -116,7 +118,10 @@ impl Camera {
             (Self::View { corner, size_m }, _) => return Field { min: corner, max: corner + size_m },
             (Self::Whole, _) | (_, None) => return whole,
             (Self::Follow { width_m, .. }, Some(spread)) => (spread, 0.0, width_m),
-            (Self::Pair { .. }, Some(spread)) => (spread, ROOM_ROUND_A_PAIR * body_m, CLOSE_UP_WIDTH * body_m),
+            (Self::Pair { .. }, Some(spread)) => {
+                let room_m = ROOM_ROUND_A_PAIR * body_m + SETTING * spread.size_m().length();
+                (spread, room_m, CLOSE_UP_WIDTH * body_m)
+            }
         };
         let width_m = |field: Field| field.size_m().x.max(field.size_m().y * aspect);
         // It looks beyond the map only as far as an animal at the edge needs.
@@ -155,6 +160,12 @@ impl Field {
 
     fn size_m(self) -> Point {
         self.max - self.min
+    }
+
+    /// All of the map, if this is most of it: a figure that cuts off one wall looks like a mistake.
+    pub(super) fn or_whole(self, level: &Level) -> Self {
+        let map_m = level.map.size_m();
+        if self.size_m().cmpgt(0.7 * map_m).all() { Self { min: Point::ZERO, max: map_m } } else { self }
     }
 
     pub(super) fn shot(self, recipe: &Recipe) -> Shot {

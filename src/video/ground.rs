@@ -45,7 +45,7 @@ pub(super) fn paint(map: &Map, view: &View) -> Pixmap {
     let colour = |channels: &[u8]| Vec3::new(channels[0].into(), channels[1].into(), channels[2].into());
     let backdrop = colour(&theme::BACKDROP.0);
     let tints: Vec<Vec3> = map.terrains().iter().map(|terrain| colour(&terrain.colour) - backdrop).collect();
-    let mut strip = vec![Vec3::ZERO; (seen.last().unwrap_or(west) - west + 1) as usize];
+    let mut strip = vec![Vec3::ZERO; (seen.next_back().unwrap_or(west) - west + 1) as usize];
     let (mut strip_before, row_bytes, bytes) = (strip.clone(), 4 * columns.len(), picture.data_mut());
     for (y, cover) in rows.iter().enumerate() {
         std::mem::swap(&mut strip, &mut strip_before);

@@ -17,6 +17,8 @@ const FAINT_INK: Colour = Colour::rgb([92, 96, 106]);
 const MAP_SCALE: f32 = 0.85;
 /// Between a shot and the edge of its area, before scaling.
 const RIM: f32 = 3.0;
+/// The room kept for the scale bar, so that the legend stays the same while a camera zooms.
+const SCALE_BAR: f32 = 165.0;
 
 pub(super) struct Page {
     pub(super) size: [u32; 2],
@@ -71,7 +73,7 @@ impl Page {
             panel_lines(&mut canvas, subject, view, occasion);
         }
         let left = Pixel::new(MARGIN * layout.scale, page.y - BOTTOM_BAND * layout.scale * 0.55);
-        let taken = scene::scale_bar(&mut canvas, &views[0], left) + 3.5 * left.x;
+        let taken = scene::scale_bar(&mut canvas, &views[0], left).max(SCALE_BAR * layout.scale) + 3.0 * left.x;
         let fullest = subjects.iter().max_by_key(|subject| subject.frame.animals.len()).unwrap_or(first);
         scene::legend(&mut canvas, fullest.frame, Pixel::new(page.x - left.x, left.y), page.x - taken);
         if let Some(title) = title.filter(|_| occasion == Occasion::TitleCard) {

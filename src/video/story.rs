@@ -115,6 +115,7 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
         times_when(timeline, ids, parted_s, parted_s + LONGEST_PARTING_S, |pair| along_walls(pair) && apart(pair))
             .next();
     let end_s = back_s.unwrap_or(parted_s) + LEAD_OUT_S;
+    let away_s = times_when(timeline, ids, back_s.unwrap_or(end_s), end_s, along_walls).last();
     let on_walls_s = times_when(timeline, ids, from_s, seen_s, along_walls).last();
 
     // The words claim no more than was seen to happen.
@@ -144,7 +145,12 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
             .flatten()
             .map(|(from_s, words)| Chapter { from_s, words: words.into() })
             .collect(),
-        panels_s: vec![on_walls_s.unwrap_or(from_s), seen_s.midpoint(met_s), mounted_s, end_s],
+        panels_s: vec![
+            on_walls_s.unwrap_or(from_s),
+            seen_s.midpoint(met_s),
+            mounted_s,
+            away_s.unwrap_or(end_s).max(parted_s),
+        ],
         ..recipe.clone()
     }
 }
