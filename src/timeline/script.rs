@@ -9,20 +9,22 @@ use crate::level::Level;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Script {
-    level: Arc<Level>,
+    level: Level,
     /// Each with its time in microseconds.
-    changes: Vec<(u64, Change)>,
+    changes: Vec<(u64, Arc<Change>)>,
 }
 
 impl Timeline {
     pub fn script(&self) -> Script {
-        Script { level: self.start.clone(), changes: self.changes.clone() }
+        Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() }
     }
 }
 
 impl Script {
     /// The run at its start. It keeps no snapshots, so its memory does not grow, and it only goes forwards.
     pub fn play(&self) -> Timeline {
-        Timeline { changes: self.changes.clone(), ..Timeline::with_budget(&self.level, 0) }
+        let mut timeline = Timeline::with_budget(&self.level, 0);
+        self.changes.iter().for_each(|(t_us, change)| timeline.history.push(*t_us, Change::clone(change)));
+        timeline
     }
 }

@@ -1,8 +1,10 @@
 //! Every test, in one binary so that Bevy links once.
 
 mod commands;
+mod import;
 mod levels;
 mod model;
 mod plan;
 mod support;
+mod timeline;
 mod video;
