@@ -21,6 +21,7 @@ const DEMO: &str = "thigmo-demo.mp4";
 const GIF_FPS: u32 = 20;
 const GIF_SIZE: [u32; 2] = [800, 500];
 const STILL_SIZE: [u32; 2] = [1920, 1200];
+const FIGURE_SIZE: [u32; 2] = [1800, 1400];
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -39,7 +40,7 @@ pub(super) struct Args {
     /// Frames a second [default: 30, or 20 for a GIF]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     fps: Option<u32>,
-    /// In pixels, like 1920x1080 or 1080p [default: 1280x720; 800x500 for a GIF; 1920x1200 for a still]
+    /// In pixels, like 1920x1080 or 1080p [default: 1280x720; 800x500 for a GIF; larger for a still]
     #[arg(long, value_name = "WxH", value_parser = parse_size, allow_hyphen_values = true)]
     size: Option<[u32; 2]>,
     /// Keeps the camera on the mouse with this number; with --around, it says whose event to find
@@ -118,7 +119,7 @@ pub(super) fn write(runs: Vec<Run>, recipe: &Recipe, path: &Path) -> Result<()> 
     let length_s = trimmed(finished.frames as f64 / f64::from(recipe.fps), 2);
     let what = match format {
         Format::Png | Format::Svg => format!("Picture ({width}x{height})"),
-        _ => format!("Video ({length_s} s, {} frames of {width}x{height})", finished.frames),
+        _ => format!("Video ({length_s} s, {width}x{height}, frames: {})", finished.frames),
     };
     super::announce(what, &finished.path, finished.earlier)
 }
@@ -140,6 +141,11 @@ impl Args {
         let usual = Recipe::default();
         let [width, height] = match format {
             Format::Gif => GIF_SIZE,
+            Format::Png | Format::Svg
+                if self.around.is_some() || self.panels_s.len() > 2 && self.compare.is_empty() =>
+            {
+                FIGURE_SIZE
+            }
             Format::Png | Format::Svg => STILL_SIZE,
             Format::Mp4 | Format::Frames => usual.size,
         };

@@ -7,9 +7,9 @@ pub(crate) mod archive;
 mod history;
 mod keyframes;
 mod saved;
+mod script;
 mod stored;
 mod tracks;
-mod script;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -26,8 +26,8 @@ use crate::sim::{AgentId, Animal, Event, Inspection, Simulation, Snapshot};
 use crate::units::{micros, seconds, stopwatch_text};
 use history::History;
 use keyframes::{Before, Keyframe, Keyframes};
-use tracks::{Span, Tracks};
 pub use script::Script;
+use tracks::{Span, Tracks};
 
 const USUAL_BUDGET_BYTES: usize = 512 << 20;
 /// Past this many events since the seam, the oldest of those are forgotten.

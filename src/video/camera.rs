@@ -11,7 +11,7 @@ use super::Recipe;
 use crate::error::{Error, Result};
 use crate::level::Level;
 use crate::map::Point;
-use crate::scene::Overlays;
+use crate::scene::{Frame, Overlays};
 use crate::sim::{AgentId, Animal};
 use crate::timeline::Timeline;
 use crate::units::{stopwatch_text, trimmed};
@@ -106,14 +106,22 @@ impl Camera {
     }
 
     /// Where its cast are among `animals`.
-    pub(super) fn places<'a>(&'a self, animals: &'a [Animal]) -> impl Iterator<Item = Point> + 'a {
+    fn places<'a>(&'a self, animals: &'a [Animal]) -> impl Iterator<Item = Point> + 'a {
         animals.iter().filter(|animal| self.cast().contains(&animal.id)).map(|animal| animal.at)
+    }
+
+    /// What each panel of a figure shows: its cast, or the whole map if they roam over most of it.
+    pub(super) fn panel_fields(&self, frames: &[&Frame], aspect: f64) -> Vec<Field> {
+        let (level, everywhere) = (&frames[0].level, frames.iter().flat_map(|frame| self.places(&frame.animals)));
+        if matches!(self, Self::Pair { .. }) && self.field(level, aspect, everywhere).is_most_of(Field::whole(level)) {
+            return vec![Field::whole(level); frames.len()];
+        }
+        frames.iter().map(|frame| self.field(level, aspect, self.places(&frame.animals))).collect()
     }
 
     /// What it shows, in an area `aspect` times as wide as high, with its cast at `places`.
     pub(super) fn field(&self, level: &Level, aspect: f64, places: impl Iterator<Item = Point>) -> Field {
-        let (map_m, body_m) = (level.map.size_m(), level.params.body_length_m);
-        let whole = Field { min: Point::ZERO, max: map_m };
+        let (whole, body_m) = (Field::whole(level), level.params.body_length_m);
         let (spread, room_m, least_width_m) = match (*self, Field::around(places)) {
             (Self::View { corner, size_m }, _) => return Field { min: corner, max: corner + size_m },
             (Self::Whole, _) | (_, None) => return whole,
@@ -162,10 +170,12 @@ impl Field {
         self.max - self.min
     }
 
-    /// All of the map, if this is most of it: a figure that cuts off one wall looks like a mistake.
-    pub(super) fn or_whole(self, level: &Level) -> Self {
-        let map_m = level.map.size_m();
-        if self.size_m().cmpgt(0.7 * map_m).all() { Self { min: Point::ZERO, max: map_m } } else { self }
+    fn whole(level: &Level) -> Self {
+        Self { min: Point::ZERO, max: level.map.size_m() }
+    }
+
+    fn is_most_of(self, other: Self) -> bool {
+        self.size_m().cmpgt(0.7 * other.size_m()).all()
     }
 
     pub(super) fn shot(self, recipe: &Recipe) -> Shot {

@@ -9,7 +9,7 @@ use super::layout::{self, Layout};
 use super::page::{Occasion, Page, Subject};
 use super::paint::Painter;
 use super::sidecar::{self, Sidecar, Take};
-use super::{Camera, Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
+use super::{Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
 use crate::error::Result;
 use crate::files::{Draft, write_failed};
 use crate::scene::{Frame, Overlay, Overlays, TRAIL_S, Watcher};
@@ -120,17 +120,12 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
     let (layout, recipe) = (Layout::new(recipe.size, grid, captions), &Recipe { captions, ..recipe.clone() });
     let mut subjects = Vec::new();
     for moments in moments.chunks(times_s.len()) {
-        // The panels of a run share one view, so that they can be compared.
-        let places = moments.iter().flat_map(|(_, frame)| recipe.camera.places(&frame.animals));
-        let level = &moments[0].1.level;
-        let field = recipe.camera.field(level, layout.aspect(), places);
-        let shot =
-            if matches!(recipe.camera, Camera::Pair { .. }) { field.or_whole(level) } else { field }.shot(recipe);
-        for (heading, frame) in moments {
+        let frames: Vec<&Frame> = moments.iter().map(|(_, frame)| frame).collect();
+        for ((heading, frame), field) in moments.iter().zip(recipe.camera.panel_fields(&frames, layout.aspect())) {
             let letter = char::from(b'a' + subjects.len() as u8);
             let heading =
                 if occasion == Occasion::Sequence { format!("{letter})  {heading}") } else { heading.clone() };
-            subjects.push(subject(recipe, frame, shot.clone(), heading, &mut Narrator::default()));
+            subjects.push(subject(recipe, frame, field.shot(recipe), heading, &mut Narrator::default()));
         }
     }
     Ok(Some(Page::new(&layout, &subjects, recipe.title.as_deref(), occasion)))

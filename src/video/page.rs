@@ -54,7 +54,7 @@ pub(super) enum Occasion {
 }
 
 impl Page {
-    /// There is at least one subject, and one for each area at most. All are drawn to the same scale.
+    /// There is at least one subject, and one for each area at most.
     pub(super) fn new(layout: &Layout, subjects: &[Subject], title: Option<&str>, occasion: Occasion) -> Self {
         let fit = |(subject, area): (&Subject, &Area)| {
             let Shot { centre, size_m, .. } = subject.shot;
@@ -62,7 +62,11 @@ impl Page {
         };
         let mut views: Vec<View> = subjects.iter().zip(&layout.areas).map(fit).collect();
         let px_per_m = views.iter().map(|view| view.px_per_m).fold(f64::MAX, f64::min);
-        views.iter_mut().for_each(|view| view.px_per_m = px_per_m);
+        // Panels are there to be compared, so they share a scale, unless each frames a pair as closely as it can.
+        if subjects[0].cast.len() < 2 {
+            views.iter_mut().for_each(|view| view.px_per_m = px_per_m);
+        }
+        let one_scale = views.iter().all(|view| view.px_per_m == px_per_m);
 
         let (mut canvas, first) = (Canvas::new(layout.scale), &subjects[0]);
         let page = Pixel::new(layout.size[0] as f32, layout.size[1] as f32);
@@ -71,9 +75,13 @@ impl Page {
         top_band(&mut canvas, page, title.unwrap_or(&names.join(" and ")), first, occasion);
         for (subject, view) in subjects.iter().zip(&views) {
             panel_lines(&mut canvas, subject, view, occasion);
+            if !one_scale {
+                scene::scale_bar(&mut canvas, view, view.corner + Pixel::new(2.0, -0.45) * LINE * layout.scale);
+            }
         }
         let left = Pixel::new(MARGIN * layout.scale, page.y - BOTTOM_BAND * layout.scale * 0.55);
-        let taken = scene::scale_bar(&mut canvas, &views[0], left).max(SCALE_BAR * layout.scale) + 3.0 * left.x;
+        let bar = if one_scale { scene::scale_bar(&mut canvas, &views[0], left) } else { 0.0 };
+        let taken = bar.max(SCALE_BAR * layout.scale) + 3.0 * left.x;
         let fullest = subjects.iter().max_by_key(|subject| subject.frame.animals.len()).unwrap_or(first);
         scene::legend(&mut canvas, fullest.frame, Pixel::new(page.x - left.x, left.y), page.x - taken);
         if let Some(title) = title.filter(|_| occasion == Occasion::TitleCard) {

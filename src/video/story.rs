@@ -6,7 +6,8 @@ use super::caption::animals;
 use super::recipe::CARD_S;
 use super::{Camera, Chapter, Recipe};
 use crate::error::{Error, Result};
-use crate::level::Thing;
+use crate::level::{Level, Thing};
+use crate::map::Point;
 use crate::sim::{AgentId, Animal, Event, EventKind};
 use crate::timeline::Timeline;
 use crate::units::duration_text;
@@ -107,15 +108,15 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
     let seen_s = sighting.map_or(met_s, |event| event.t_s.min(met_s));
     let from_s = (seen_s - lead_in_s).max(0.0);
 
-    let params = timeline.level().params.clone();
-    let parted_s = mating.t_s + params.mating_s;
-    let along_walls = |pair: [Animal; 2]| pair.iter().all(|animal| animal.motion == "along_wall");
-    let apart = |[male, female]: [Animal; 2]| male.at.distance(female.at) > WELL_APART * params.body_length_m;
-    let back_s =
-        times_when(timeline, ids, parted_s, parted_s + LONGEST_PARTING_S, |pair| along_walls(pair) && apart(pair))
-            .next();
+    let level = timeline.level().clone();
+    let parted_s = mating.t_s + level.params.mating_s;
+    let along_walls = |pair: [Animal; 2]| pair.iter().all(|animal| keeps_to_a_wall(&level, animal));
+    let on_their_ways = |pair: [Animal; 2]| {
+        along_walls(pair) && pair[0].at.distance(pair[1].at) > WELL_APART * level.params.body_length_m
+    };
+    let back_s = times_when(timeline, ids, parted_s, parted_s + LONGEST_PARTING_S, on_their_ways).next();
     let end_s = back_s.unwrap_or(parted_s) + LEAD_OUT_S;
-    let away_s = times_when(timeline, ids, back_s.unwrap_or(end_s), end_s, along_walls).last();
+    let away_s = times_when(timeline, ids, back_s.unwrap_or(end_s), end_s, on_their_ways).last();
     let on_walls_s = times_when(timeline, ids, from_s, seen_s, along_walls).last();
 
     // The words claim no more than was seen to happen.
@@ -135,7 +136,7 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
         Some((mating.t_s, "They mate")),
         Some((parted_s.max(mating.t_s + SHORTEST_CHAPTER_S), ending)),
     ];
-    let mounted_s = mating.t_s + 0.5 * params.mating_s;
+    let mounted_s = mating.t_s + 0.5 * level.params.mating_s;
     Recipe {
         from_s,
         for_s: end_s - from_s,
@@ -145,14 +146,17 @@ fn mating(timeline: &mut Timeline, mating: &Event, female: AgentId, lead_in_s: f
             .flatten()
             .map(|(from_s, words)| Chapter { from_s, words: words.into() })
             .collect(),
-        panels_s: vec![
-            on_walls_s.unwrap_or(from_s),
-            seen_s.midpoint(met_s),
-            mounted_s,
-            away_s.unwrap_or(end_s).max(parted_s),
-        ],
+        panels_s: vec![on_walls_s.unwrap_or(from_s), seen_s.midpoint(met_s), mounted_s, away_s.unwrap_or(end_s)],
         ..recipe.clone()
     }
+}
+
+/// It follows one, or has paused within a body's length of where it would.
+fn keeps_to_a_wall(level: &Level, animal: &Animal) -> bool {
+    let reach_m = level.params.wall_gap_m + level.params.body_length_m;
+    let meets_wall = |way: Point| level.map.open_distance(animal.at, way, 2.0 * reach_m) < reach_m;
+    animal.motion == "along_wall"
+        || animal.motion == "pause" && [Point::X, Point::Y, -Point::X, -Point::Y].into_iter().any(meets_wall)
 }
 
 /// The times, from one to before another, at which `test` holds for two animals.

@@ -87,7 +87,7 @@ fn around_a_mating_runs_from_before_the_sighting_until_both_are_back_at_walls() 
         let tracks = table(folder.path().join("run/tracks.csv"));
         let is_back =
             |row: &Row| (mating_s..from_s + for_s).contains(&row.number("t_s")) && row.text("motion") == "along_wall";
-        assert!(tracks.chunks(2).any(|pair| pair.iter().all(is_back)), "{setup}");
+        assert!(["1", "2"].iter().all(|id| tracks.iter().any(|row| row.text("id") == *id && is_back(row))), "{setup}");
 
         for (index, frame) in pictures(&folder.path().join("frames")).iter().enumerate() {
             // The paper's mice have no bodies, so he can hide her as they meet.
