@@ -8,6 +8,7 @@ use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result, suggest};
 use crate::files::numbered;
+use crate::level::params::Param;
 use crate::level::{Level, Preset};
 use crate::map::Point;
 use crate::scene::{Overlay, Overlays};
@@ -20,6 +21,7 @@ const DEMO: &str = "thigmo-demo.mp4";
 const GIF_FPS: u32 = 20;
 const GIF_SIZE: [u32; 2] = [800, 500];
 const STILL_SIZE: [u32; 2] = [1920, 1200];
+const FIGURE_SIZE: [u32; 2] = [1800, 1400];
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,10 +40,10 @@ pub(super) struct Args {
     /// Frames a second [default: 30, or 20 for a GIF]
     #[arg(long, value_name = "N", allow_hyphen_values = true)]
     fps: Option<u32>,
-    /// In pixels, like 1920x1080 or 1080p [default: 1280x720; 800x500 for a GIF; 1920x1200 for a still]
+    /// In pixels, like 1920x1080 or 1080p [default: 1280x720; 800x500 for a GIF; larger for a still]
     #[arg(long, value_name = "WxH", value_parser = parse_size, allow_hyphen_values = true)]
     size: Option<[u32; 2]>,
-    /// Keeps the camera on the mouse with this number
+    /// Keeps the camera on the mouse with this number; with --around, it says whose event to find
     #[arg(long, value_name = "ID")]
     follow: Option<u32>,
     /// The part of the map to show, in metres: its bottom-left corner, width and height. With --follow, only W counts
@@ -90,7 +92,7 @@ pub(super) fn record(args: &Args) -> Result<()> {
         story.from_s = (event_s - (event_s - story.from_s) * for_s / story.for_s).max(0.0);
         story.for_s = for_s;
     }
-    if recipe.camera != Camera::Whole {
+    if args.view.is_some() {
         story.camera = recipe.camera;
     }
     write(vec![Run { heading: String::new(), timeline }], &story, &args.out)
@@ -117,7 +119,7 @@ pub(super) fn write(runs: Vec<Run>, recipe: &Recipe, path: &Path) -> Result<()> 
     let length_s = trimmed(finished.frames as f64 / f64::from(recipe.fps), 2);
     let what = match format {
         Format::Png | Format::Svg => format!("Picture ({width}x{height})"),
-        _ => format!("Video ({length_s} s, {} frames of {width}x{height})", finished.frames),
+        _ => format!("Video ({length_s} s, {width}x{height}, frames: {})", finished.frames),
     };
     super::announce(what, &finished.path, finished.earlier)
 }
@@ -139,6 +141,11 @@ impl Args {
         let usual = Recipe::default();
         let [width, height] = match format {
             Format::Gif => GIF_SIZE,
+            Format::Png | Format::Svg
+                if self.around.is_some() || self.panels_s.len() > 2 && self.compare.is_empty() =>
+            {
+                FIGURE_SIZE
+            }
             Format::Png | Format::Svg => STILL_SIZE,
             Format::Mp4 | Format::Frames => usual.size,
         };
@@ -190,7 +197,7 @@ enum Variant {
     Preset(Preset),
     Seed(u64),
     Mice(usize),
-    Parameter(&'static crate::level::params::Param, String),
+    Parameter(&'static Param, String),
     Level(PathBuf),
 }
 
@@ -201,7 +208,7 @@ impl Variant {
             Some(("preset", name)) => Self::Preset(name.parse()?),
             Some(("seed", seed)) => Self::Seed(seed.parse().map_err(not_whole)?),
             Some(("mice", count)) => Self::Mice(count.parse().map_err(not_whole)?),
-            Some((name, value)) => Self::Parameter(crate::level::params::Param::named(name)?, value.into()),
+            Some((name, value)) => Self::Parameter(Param::named(name)?, value.into()),
             None => text.parse().map_or_else(|_| Self::Level(text.into()), Self::Preset),
         })
     }

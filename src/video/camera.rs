@@ -11,7 +11,7 @@ use super::Recipe;
 use crate::error::{Error, Result};
 use crate::level::Level;
 use crate::map::Point;
-use crate::scene::Overlays;
+use crate::scene::{Frame, Overlays};
 use crate::sim::{AgentId, Animal};
 use crate::timeline::Timeline;
 use crate::units::{stopwatch_text, trimmed};
@@ -19,6 +19,8 @@ use crate::units::{stopwatch_text, trimmed};
 const SIDES_M: std::ops::RangeInclusive<f64> = 0.01..=1e8;
 /// How far the camera looks each way, in seconds of video.
 const GLIDE_S: f64 = 1.5;
+/// While a pair is apart, this share of their distance is added all round, to show where they are.
+const SETTING: f64 = 0.15;
 // In body lengths.
 const CLOSE_UP_WIDTH: f64 = 22.0;
 const ROOM_ROUND_A_PAIR: f64 = 4.0;
@@ -104,19 +106,30 @@ impl Camera {
     }
 
     /// Where its cast are among `animals`.
-    pub(super) fn places<'a>(&'a self, animals: &'a [Animal]) -> impl Iterator<Item = Point> + 'a {
+    fn places<'a>(&'a self, animals: &'a [Animal]) -> impl Iterator<Item = Point> + 'a {
         animals.iter().filter(|animal| self.cast().contains(&animal.id)).map(|animal| animal.at)
+    }
+
+    /// What each panel of a figure shows: its cast, or the whole map if they roam over most of it.
+    pub(super) fn panel_fields(&self, frames: &[&Frame], aspect: f64) -> Vec<Field> {
+        let (level, everywhere) = (&frames[0].level, frames.iter().flat_map(|frame| self.places(&frame.animals)));
+        if matches!(self, Self::Pair { .. }) && self.field(level, aspect, everywhere).is_most_of(Field::whole(level)) {
+            return vec![Field::whole(level); frames.len()];
+        }
+        frames.iter().map(|frame| self.field(level, aspect, self.places(&frame.animals))).collect()
     }
 
     /// What it shows, in an area `aspect` times as wide as high, with its cast at `places`.
     pub(super) fn field(&self, level: &Level, aspect: f64, places: impl Iterator<Item = Point>) -> Field {
-        let (map_m, body_m) = (level.map.size_m(), level.params.body_length_m);
-        let whole = Field { min: Point::ZERO, max: map_m };
+        let (whole, body_m) = (Field::whole(level), level.params.body_length_m);
         let (spread, room_m, least_width_m) = match (*self, Field::around(places)) {
             (Self::View { corner, size_m }, _) => return Field { min: corner, max: corner + size_m },
             (Self::Whole, _) | (_, None) => return whole,
             (Self::Follow { width_m, .. }, Some(spread)) => (spread, 0.0, width_m),
-            (Self::Pair { .. }, Some(spread)) => (spread, ROOM_ROUND_A_PAIR * body_m, CLOSE_UP_WIDTH * body_m),
+            (Self::Pair { .. }, Some(spread)) => {
+                let room_m = ROOM_ROUND_A_PAIR * body_m + SETTING * spread.size_m().length();
+                (spread, room_m, CLOSE_UP_WIDTH * body_m)
+            }
         };
         let width_m = |field: Field| field.size_m().x.max(field.size_m().y * aspect);
         // It looks beyond the map only as far as an animal at the edge needs.
@@ -155,6 +168,14 @@ impl Field {
 
     fn size_m(self) -> Point {
         self.max - self.min
+    }
+
+    fn whole(level: &Level) -> Self {
+        Self { min: Point::ZERO, max: level.map.size_m() }
+    }
+
+    fn is_most_of(self, other: Self) -> bool {
+        self.size_m().cmpgt(0.7 * other.size_m()).all()
     }
 
     pub(super) fn shot(self, recipe: &Recipe) -> Shot {
