@@ -273,7 +273,10 @@ impl Workbench {
     fn on_selection(&mut self, command: Command) -> Result<()> {
         let (level, selection) = (self.studio.level(), self.studio.selection);
         let revision = match (command, selection) {
-            (Command::Paste, _) => return Ok(self.editor.begin_paste()),
+            (Command::Paste, _) => {
+                self.editor.begin_paste();
+                return Ok(());
+            }
             (Command::Turn(turn), _) if self.editor.turn_paste(turn) => return Ok(()),
             (Command::Copy | Command::Cut, Selection::Area(area)) => {
                 self.editor.clipboard = Some(Clip::of(level, area));

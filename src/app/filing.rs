@@ -107,7 +107,10 @@ impl Workbench {
     pub(super) fn save(&mut self, then: Option<Next>) -> Result<()> {
         match self.studio.document.file().map(Path::to_owned) {
             Some(file) => self.use_file(Purpose::SaveAs(then), &file),
-            None => Ok(self.choose_file(Purpose::SaveAs(then))),
+            None => {
+                self.choose_file(Purpose::SaveAs(then));
+                Ok(())
+            }
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+use bevy_egui::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use bevy_egui::egui::{self, Color32, DragValue, FontId, Pos2, RichText, TextStyle, Ui, vec2};
 
 use crate::scene::{Colour, Pixel, theme};
@@ -9,8 +10,15 @@ use crate::units::{parse_length, trimmed};
 
 const FAINT: Color32 = Color32::from_gray(92);
 
+/// Bevy blends in linear light, where egui and the video painter expect sRGB. Left alone, a translucent colour would
+/// come out grey and faint, so it is premultiplied in linear light and made more opaque.
 pub(super) fn colour(Colour([r, g, b, a]): Colour) -> Color32 {
-    Color32::from_rgba_unmultiplied(r, g, b, a)
+    if a == u8::MAX {
+        return Color32::from_rgb(r, g, b);
+    }
+    let opacity = 1.0 - (1.0 - f32::from(a) / 255.0).powf(1.6);
+    let [r, g, b] = [r, g, b].map(|channel| gamma_u8_from_linear_f32(linear_f32_from_gamma_u8(channel) * opacity));
+    Color32::from_rgba_premultiplied(r, g, b, (opacity * 255.0).round() as u8)
 }
 
 pub(super) fn pos(pixel: Pixel) -> Pos2 {
@@ -38,6 +46,8 @@ pub(super) fn install(ctx: &egui::Context) {
         visuals.window_fill = Color32::from_rgb(249, 249, 247);
         visuals.selection.bg_fill = Color32::from_rgb(176, 222, 206);
         visuals.selection.stroke.color = Color32::from_rgb(0, 60, 44);
+        // For the same reason as in `colour`, dark text needs the weight that egui gives to light text.
+        visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::DARK_MODE_DEFAULT;
         visuals.weak_text_color = Some(FAINT);
         visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(224, 224, 220);
         visuals.widgets.inactive.bg_fill = Color32::from_rgb(216, 216, 212);
@@ -75,6 +85,15 @@ pub(super) fn row(ui: &mut Ui, label: &str, widget: impl egui::Widget) -> egui::
 
 /// A length to drag or type, shown in metres. `40cm` can be typed too.
 pub(super) fn metres(length_m: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
+    length(length_m, range, 1.0).suffix(" m")
+}
+
+/// The same, shown in centimetres.
+pub(super) fn centimetres(length_m: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
+    length(length_m, range, 100.0).suffix(" cm")
+}
+
+fn length(length_m: &mut f64, range: RangeInclusive<f64>, per_m: f64) -> DragValue<'_> {
     let speed = (length_m.abs() * 0.01).max(0.002);
     let field = DragValue::new(length_m)
         .range(range)
@@ -83,17 +102,8 @@ pub(super) fn metres(length_m: &mut f64, range: RangeInclusive<f64>) -> DragValu
         .max_decimals(4)
         .update_while_editing(false);
     field
-        .suffix(" m")
-        .custom_formatter(|length_m, _| trimmed(length_m, 4))
-        .custom_parser(|text| parse_length(text, 1.0))
-}
-
-/// The same, shown in centimetres.
-pub(super) fn centimetres(length_m: &mut f64, range: RangeInclusive<f64>) -> DragValue<'_> {
-    metres(length_m, range)
-        .suffix(" cm")
-        .custom_formatter(|length_m, _| trimmed(length_m * 100.0, 1))
-        .custom_parser(|text| parse_length(text, 100.0))
+        .custom_formatter(move |length_m, _| trimmed(length_m * per_m, 4))
+        .custom_parser(move |text| parse_length(text, per_m))
 }
 
 pub(super) fn swatch(ui: &mut Ui, [r, g, b]: [u8; 3]) {
@@ -101,19 +111,22 @@ pub(super) fn swatch(ui: &mut Ui, [r, g, b]: [u8; 3]) {
     ui.painter().rect(rect, 3, Color32::from_rgb(r, g, b), (1.0, Color32::from_gray(130)), egui::StrokeKind::Inside);
 }
 
-/// A drop-down list. True if the choice changed.
+/// A drop-down list.
 pub(super) fn choice<T: PartialEq + Clone>(
     ui: &mut Ui,
     id: impl std::hash::Hash + std::fmt::Debug,
     value: &mut T,
     options: &[(T, &str)],
-) -> bool {
+) -> egui::Response {
     let (before, shown) =
         (value.clone(), options.iter().find(|(option, _)| option == value).map_or("", |(_, name)| name));
-    egui::ComboBox::from_id_salt(id).selected_text(shown).height(400.0).show_ui(ui, |ui| {
-        options.iter().for_each(|(option, name)| _ = ui.selectable_value(value, option.clone(), *name));
-    });
-    *value != before
+    let list =
+        |ui: &mut Ui| options.iter().for_each(|(option, name)| _ = ui.selectable_value(value, option.clone(), *name));
+    let mut response = egui::ComboBox::from_id_salt(id).selected_text(shown).height(400.0).show_ui(ui, list).response;
+    if *value != before {
+        response.mark_changed();
+    }
+    response
 }
 
 /// A row of buttons of which one is pressed.

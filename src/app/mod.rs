@@ -8,6 +8,7 @@ mod document;
 mod editor;
 mod filing;
 mod jobs;
+mod keyboard;
 mod look;
 mod map_view;
 mod memory;

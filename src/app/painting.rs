@@ -13,7 +13,7 @@ use crate::level::Underlay;
 use crate::level::import::load_picture;
 use crate::map::{Map, Point};
 use crate::scene::ground::{self, Chunk};
-use crate::scene::{Align, Canvas, Figure, View};
+use crate::scene::{Align, Canvas, Colour, Figure, View};
 
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 /// Chunks out of view are kept until there are this many in all.
@@ -58,7 +58,12 @@ impl Ground {
                 );
             }
             let [min, max] = [cells.min, cells.max + 1].map(|corner| corner.as_dvec2() * map.cell_m());
-            painter.image(self.0[&chunk].1.id(), area(view, min, max), WHOLE, Color32::WHITE.gamma_multiply(opacity));
+            painter.image(
+                self.0[&chunk].1.id(),
+                area(view, min, max),
+                WHOLE,
+                colour(Colour::rgb([255; 3]).faded(opacity)),
+            );
         }
     }
 }

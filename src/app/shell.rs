@@ -40,16 +40,18 @@ fn build() -> App {
     let window = Window {
         title: "thigmo".into(),
         resolution: (1280, 760).into(),
-        resize_constraints: WindowResizeConstraints { min_width: 960.0, min_height: 560.0, ..default() },
+        resize_constraints: WindowResizeConstraints { min_width: 1000.0, min_height: 560.0, ..default() },
         ..default()
     };
     let plugins = DefaultPlugins
         .set(WindowPlugin { primary_window: Some(window), close_when_requested: false, ..default() })
+        // Rendering a frame behind would leave the last change undrawn when the window goes to sleep.
+        .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>()
         .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() });
     // With nothing to do the window sleeps, but for a look at its file now and then.
     let idle = UpdateMode::reactive_low_power(Duration::from_secs(1));
     let mut app = App::new();
-    app.add_plugins((plugins, EguiPlugin::default()))
+    app.add_plugins((plugins, EguiPlugin::default(), super::keyboard::plugin))
         .insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle })
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
         .add_systems(EguiPrimaryContextPass, show);

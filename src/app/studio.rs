@@ -57,7 +57,7 @@ impl Studio {
             hidden_events: vec![EventKind::Sniffing],
             warnings: Derived::default(),
             shows_warnings: true,
-            map_opacity: 0.55,
+            map_opacity: 0.35,
             jobs: Jobs::default(),
             memory,
             directed: None,

@@ -141,7 +141,7 @@ declare! {
         start_time: f64 = [19.0, 19.0], Kind::Hour, "Start at", "The hour at which the run starts. Night is from 19:00 to 07:00.", ASSUMED;
     }
     "Body and senses" {
-        speed_m_s: f64 = [0.25, 0.25], number("m/s", 0.001, 5.0), "Speed", "Mean speed while moving.", OPEN_FIELD;
+        speed_m_s: f64 = [0.25, 0.25], number("m/s", 0.001, 5.0), "Running speed", "Mean speed while moving.", OPEN_FIELD;
         perception_m: f64 = [2.0, 2.0], number("m", 0.0, 100.0), "Perception", "How far a mouse perceives where no wall is in the way.", PAPER;
         body_length_m: f64 = [0.08, 0.08], number("m", 0.02, 0.5), "Body length", "Nose to rump. Mice meet when this far apart.", ASSUMED;
         solid_bodies: bool = [true, false], Kind::Switch, "Solid bodies", "Mice stop for each other and never overlap.", ASSUMED;

@@ -173,7 +173,8 @@ impl Simulation {
             .filter(|(_, at)| at.distance(eye) <= radius_m);
         let mut noticed = Vec::from_iter(near.map(|(presence, at)| {
             let other = if let Presence::Mouse { id, sex, .. } = presence { Some((id, sex)) } else { None };
-            let is_mate = mouse.rodent.breeding == Breeding::Ready && super::mating::suits(mouse.rodent.sex, presence);
+            let is_mate = is_available(&mouse.rodent, &mouse.courtship, &mouse.motion)
+                && super::mating::suits(mouse.rodent.sex, presence);
             (presence, Noticed { mouse: other, at, is_mate, hidden: !self.level().map.in_sight(eye, at) })
         }));
         noticed.sort_by(|a, b| a.1.at.distance(eye).total_cmp(&b.1.at.distance(eye)));

@@ -8,3 +8,5 @@ mod plan;
 mod support;
 mod timeline;
 mod video;
+#[cfg(feature = "app")]
+mod window;

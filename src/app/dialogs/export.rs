@@ -63,8 +63,7 @@ impl Export {
         );
         let camera = cameras
             [if studio.camera.following { cameras.len() - 1 } else { usize::from(!studio.camera.is_fitted()) }]
-        .0
-        .clone();
+        .0;
         let marks = &studio.marks;
         let to_s = marks.out_s.unwrap_or(if marks.in_s.is_some() { report.end_s } else { report.frame.t_s });
         let from_s = marks.in_s.unwrap_or((to_s - LOOK_BACK_S).max(report.earliest_s));
@@ -120,7 +119,7 @@ impl Dialog for Export {
             look::form(ui, "export", |ui| {
                 let recipe = &mut self.recipe;
                 ui.label("Make");
-                if look::choice(ui, "kind", &mut self.kind, &KINDS) && self.kind.1 == "gif" {
+                if look::choice(ui, "kind", &mut self.kind, &KINDS).changed() && self.kind.1 == "gif" {
                     (recipe.size, recipe.fps) = (SIZES[0].0, 20);
                 }
                 ui.end_row();
@@ -134,7 +133,7 @@ impl Dialog for Export {
                     ui,
                     "camera",
                     &mut recipe.camera,
-                    &Vec::from_iter(self.cameras.iter().map(|(camera, name)| (camera.clone(), name.as_str()))),
+                    &Vec::from_iter(self.cameras.iter().map(|(camera, name)| (*camera, name.as_str()))),
                 );
                 ui.end_row();
                 ui.label("Size");

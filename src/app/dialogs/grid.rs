@@ -38,11 +38,19 @@ pub(in crate::app) struct NewLevel {
     cell_m: f64,
     walled: bool,
     wall_m: f64,
+    just_opened: bool,
 }
 
 impl Default for NewLevel {
     fn default() -> Self {
-        Self { name: "My enclosure".into(), floor_m: Point::new(3.0, 2.0), cell_m: 0.05, walled: true, wall_m: 0.1 }
+        Self {
+            name: "My enclosure".into(),
+            floor_m: Point::new(3.0, 2.0),
+            cell_m: 0.05,
+            walled: true,
+            wall_m: 0.1,
+            just_opened: true,
+        }
     }
 }
 
@@ -50,7 +58,10 @@ impl Dialog for NewLevel {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
         modal(ctx, "New level", 330.0, |ui| {
             look::form(ui, "new", |ui| {
-                row(ui, "Name", TextEdit::singleline(&mut self.name).desired_width(200.0));
+                let name = row(ui, "Name", TextEdit::singleline(&mut self.name).desired_width(200.0));
+                if !ui.is_sizing_pass() && std::mem::take(&mut self.just_opened) {
+                    name.request_focus();
+                }
                 row(ui, "Floor width", metres(&mut self.floor_m.x, SIDES_M));
                 row(ui, "Floor depth", metres(&mut self.floor_m.y, SIDES_M));
                 row(ui, "Cell size", centimetres(&mut self.cell_m, CELL_RANGE_M))

@@ -32,10 +32,10 @@ impl Dialog for Help {
                 ui,
                 |ui| {
                     ui.columns_const(|[run, tools, files]| {
-                        ["Run", "View"].map(|title| menu(run, title));
+                        ["Run", "View"].into_iter().for_each(|title| menu(run, title));
                         list(tools, "Tools", keys(&mut Tool::all().map(Command::Use)));
                         list(tools, "Pointer", POINTER.map(|(key, words)| (key.into(), words)).into());
-                        ["File", "Edit"].map(|title| menu(files, title));
+                        ["File", "Edit"].into_iter().for_each(|title| menu(files, title));
                     });
                 },
             );

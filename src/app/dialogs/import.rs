@@ -141,19 +141,19 @@ impl Import {
         );
         egui::Grid::new("codes").show(ui, |ui| {
             for (code, count) in survey.codes.iter().take(MOST_CODES) {
-                ui.horizontal(|ui| {
+                let label = ui.horizontal(|ui| {
                     Terrain::parse_colour(code).into_iter().for_each(|colour| look::swatch(ui, colour));
-                    ui.label(code).on_hover_text(format!("Found {count} times"));
+                    ui.label(code).id
                 });
                 let rules = &mut self.options.terrains;
                 let before =
                     rules.iter().find(|(known, _)| known == code).map_or(String::new(), |(_, name)| name.clone());
                 let mut name = before.as_str();
-                if look::choice(ui, ("code", code), &mut name, &names) {
+                if look::choice(ui, ("code", code), &mut name, &names).labelled_by(label.inner).changed() {
                     rules.retain(|(known, _)| known != code);
                     rules.extend((!name.is_empty()).then(|| (code.clone(), name.into())));
                 }
-                ui.weak(count.to_string());
+                ui.weak(count.to_string()).on_hover_text("How many times it is found");
                 ui.end_row();
             }
         });

@@ -13,7 +13,7 @@ use super::actions::Action;
 use super::look::pixel;
 use super::notices::Notice;
 use super::studio::{Selection, Studio};
-use crate::level::{Clip, Edit, Level, Thing, Turn, Zone};
+use crate::level::{Clip, Edit, Level, Sex, Thing, Turn, Zone};
 use crate::map::{Point, shapes};
 use crate::scene::{Canvas, Overlay};
 use sketch::{Form, Sketch};
@@ -73,6 +73,9 @@ impl Editor {
     }
 
     pub(super) fn take_up(&mut self, tool: Tool) {
+        if tool == Tool::Mouse && self.tool == Tool::Mouse {
+            self.settings.sex = if self.settings.sex == Sex::Female { Sex::Male } else { Sex::Female };
+        }
         (self.tool, self.gesture) = (tool, Gesture::Idle);
         if tool.paints() {
             self.last_paint_tool = tool;

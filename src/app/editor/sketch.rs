@@ -220,6 +220,8 @@ impl Sketch<'_> {
                     .and_then(|cell| run(cell, way));
             }
         }
+        cells.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
+        cells.dedup();
         cells
     }
 }

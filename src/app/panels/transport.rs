@@ -13,7 +13,7 @@ use crate::units::stopwatch_text;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
-        let roomy = ui.available_width() > 1150.0;
+        let roomy = ui.available_width() > 1200.0;
         ui.spacing_mut().item_spacing.x = 4.0;
         button(ui, "Restart", Command::Restart, actions);
         button(ui, "⏮", Command::PreviousEvent, actions);
@@ -35,12 +35,12 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             clock.on_hover_text(format!("Simulated time since the start: {} steps", studio.report().steps));
             ui.weak(studio.frame().hour_text()).on_hover_text("The time of day in the run");
         });
-        speed(ui, studio, actions);
+        speed(ui, studio, roomy, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             seed(ui, studio.level(), actions);
             if let Ok(dt) = Param::named("dt") {
                 let field = parameters::field(ui, dt, studio.level(), actions);
-                field.labelled_by(ui.label("Step").id);
+                field.labelled_by(ui.label("Time step").id);
             }
             if roomy {
                 ui.add_space(14.0);
@@ -61,10 +61,10 @@ fn fixed(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
-fn speed(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+fn speed(ui: &mut Ui, studio: &Studio, roomy: bool, actions: &mut Vec<Action>) {
     let (playback, mut gear) = (&studio.playback, studio.playback.gear);
     let label = ui.label("Speed");
-    ui.spacing_mut().slider_width = 110.0;
+    ui.spacing_mut().slider_width = if roomy { 110.0 } else { 60.0 };
     let slider = ui.add(Slider::new(&mut gear, 0..=SPEEDS.len() - 1).show_value(false)).labelled_by(label.id);
     if slider.on_hover_text("Simulated seconds per real second (Up and Down)").changed() {
         actions.push(Action::Gear(gear));
