@@ -32,7 +32,7 @@ fn record(flags: &str, file: &str) -> Cost {
     let cost = Cost { wall_s: started.elapsed().as_secs_f64(), peak_mb: peak };
     let file_mb = out.metadata().expect("thigmo writes the video").len() as f64 / 1e6;
     let memory = peak.map_or("unknown".into(), |peak_mb| format!("{peak_mb:.1} MiB"));
-    println!("{flags:40} {file}  {:5.1} s  {file_mb:5.1} MB  peak memory {memory}", cost.wall_s);
+    println!("{flags:46} {file}  {:5.1} s  {file_mb:5.1} MB  peak memory {memory}", cost.wall_s);
     cost
 }
 
@@ -41,7 +41,8 @@ fn main() -> ExitCode {
     record("house --for 60s --follow 1", "a.mp4");
     let mut misses = Vec::from_iter((minute.wall_s > TARGET_S).then(|| format!("a minute took over {TARGET_S} s")));
     for file in ["a.mp4", "a.gif"] {
-        let [short, long] = ["20s", "200s"].map(|length| record(&format!("house --for {length} --size 640x360"), file));
+        let [short, long] =
+            ["10min", "100min"].map(|length| record(&format!("house --for {length} --speed 30 --size 640x360"), file));
         if short.peak_mb.zip(long.peak_mb).is_some_and(|(short_mb, long_mb)| long_mb > TARGET_GROWTH * short_mb) {
             misses.push(format!("memory grew with the length of {file}"));
         }

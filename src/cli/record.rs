@@ -116,6 +116,9 @@ pub(super) fn write(runs: Vec<Run>, recipe: &Recipe, path: &Path) -> Result<()> 
     if [width, height] != recipe.size {
         super::remark(format_args!("note: an MP4 needs even sides, so this one is {width}x{height}"));
     }
+    if finished.sidecar.is_none() {
+        super::remark("note: the start of this run was too large to remember, so `thigmo remake` cannot repeat it");
+    }
     let length_s = trimmed(finished.frames as f64 / f64::from(recipe.fps), 2);
     let what = match format {
         Format::Png | Format::Svg => format!("Picture ({width}x{height})"),

@@ -15,13 +15,20 @@ pub struct Script {
 }
 
 impl Timeline {
-    pub fn script(&self) -> Script {
-        Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() }
+    /// `None` if the run cannot be replayed from time 0: its start has been forgotten, or was another model's.
+    pub fn script(&self) -> Option<Script> {
+        let script = || Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() };
+        self.keyframes.reaches_start().then(script)
+    }
+
+    /// For a run that will never be saved, whose tracks would only take up memory.
+    pub(crate) fn stop_tracks(&mut self) {
+        self.tracks.stop();
     }
 }
 
 impl Script {
-    /// The run at its start. It keeps no snapshots, so its memory does not grow, and it only goes forwards.
+    /// The run at its start. It keeps no snapshots, so it only goes forwards.
     pub fn play(&self) -> Timeline {
         let mut timeline = Timeline::with_budget(&self.level, 0);
         self.changes.iter().for_each(|(t_us, change)| timeline.history.push(*t_us, Change::clone(change)));

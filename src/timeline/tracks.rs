@@ -106,6 +106,11 @@ impl Tracks {
         }
     }
 
+    /// No sample is ever due again.
+    pub(super) fn stop(&mut self) {
+        self.interval_us = u64::MAX;
+    }
+
     /// Makes the tracks reach the time at which `simulation` stands, showing any change made at that time.
     pub(super) fn reach(&mut self, simulation: &Simulation) {
         let now_us = simulation.time_us();

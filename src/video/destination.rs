@@ -44,6 +44,8 @@ pub struct Finished {
     pub frames: u64,
     /// The new name of what was at `path` before.
     pub earlier: Option<PathBuf>,
+    /// What remakes it. There is none for a run that cannot be replayed from its start.
+    pub sidecar: Option<PathBuf>,
 }
 
 /// Refuses a path of an unknown format, or one that cannot be written.

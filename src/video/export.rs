@@ -8,12 +8,13 @@ use super::caption::{Caption, Narrator, STAYS_S};
 use super::layout::{self, Layout};
 use super::page::{Occasion, Page, Subject};
 use super::paint::Painter;
-use super::sidecar::{self, Sidecar, Take};
+use super::sidecar::{self, Sidecar};
 use super::{Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Draft, write_failed};
 use crate::scene::{Frame, Overlay, Overlays, TRAIL_S, Watcher};
 use crate::timeline::Timeline;
+use crate::units::stopwatch_text;
 
 /// Trails are gathered from this long before the first frame: their length, and two of the longest ticks.
 const RUN_UP_S: f64 = TRAIL_S + 2.0;
@@ -49,21 +50,21 @@ pub(crate) fn export_runs(
     let format = Format::of(path)?;
     recipe.check(format)?;
     check_path(path)?;
-    let takes = runs.iter().map(|run| Take { heading: run.heading.clone(), script: run.timeline.script() });
-    let sidecar = Sidecar::new(takes.collect(), recipe);
+    let sidecar = Sidecar::new(runs.iter().map(|run| (run.heading.as_str(), &run.timeline)), recipe);
     if format.is_still() {
         let page = still(runs, recipe, &mut progress)?;
         page.map(|page| write_still(&page, format, path, sidecar)).transpose()
     } else {
         let mut film = Film::begin(path, recipe.size, recipe.fps)?;
-        shoot(runs, recipe, &mut film, &mut progress)?.then(|| film.finish_with(Some(sidecar))).transpose()
+        shoot(runs, recipe, &mut film, &mut progress)?.then(|| film.finish_with(sidecar)).transpose()
     }
 }
 
 /// False if cancelled.
 fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn FnMut(f64) -> bool) -> Result<bool> {
     let layout = Layout::new(recipe.size, layout::grid(recipe.size, runs.len(), 1), recipe.captions);
-    let mut players: Vec<Player> = runs.into_iter().map(|run| Player::new(run, recipe, recipe.from_s)).collect();
+    let mut players: Vec<Player> =
+        runs.into_iter().map(|run| Player::new(run, recipe, recipe.from_s)).collect::<Result<_>>()?;
     let (frames, count) = (recipe.frames(), players.len() as f64);
     let run_up: f64 = players.iter().map(|player| player.frames_of_work(recipe.from_s)).sum();
     let work = run_up + frames as f64;
@@ -105,7 +106,7 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
     let (grid, panels) = (layout::grid(recipe.size, runs.len(), times_s.len()), runs.len() * times_s.len());
     let mut moments = Vec::new();
     for run in runs {
-        let mut player = Player::new(run, recipe, times_s[0]);
+        let mut player = Player::new(run, recipe, times_s[0])?;
         for &t_s in times_s {
             if !player.play_to(t_s, &mut |share| progress((moments.len() as f64 + share) / panels as f64)) {
                 return Ok(None);
@@ -131,16 +132,15 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
     Ok(Some(Page::new(&layout, &subjects, recipe.title.as_deref(), occasion)))
 }
 
-fn write_still(page: &Page, format: Format, path: &Path, sidecar: Sidecar) -> Result<Finished> {
+fn write_still(page: &Page, format: Format, path: &Path, sidecar: Option<Sidecar>) -> Result<Finished> {
     let mut draft = Draft::begin(path)?;
     match format {
         Format::Svg => svg::write(page, &mut draft),
         _ => encode::png(&Painter::default().paint(page)).and_then(|png| draft.write_all(&png)),
     }
     .map_err(|error| write_failed(path, error))?;
-    let sidecar = sidecar.seen_through(&page.panels.iter().map(|panel| panel.view).collect::<Vec<_>>());
-    let earlier = sidecar::accompany(path, Some(sidecar), || draft.finish_keeping_earlier())?;
-    Ok(Finished { path: path.into(), frames: 1, earlier })
+    let views: Vec<_> = page.panels.iter().map(|panel| panel.view).collect();
+    sidecar::accompany(path, 1, sidecar.map(|sidecar| sidecar.seen_through(&views)), || draft.finish_keeping_earlier())
 }
 
 fn subject<'a>(
@@ -170,18 +170,19 @@ struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Self {
+    fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Result<Self> {
         let trails_from_s = (first_s - RUN_UP_S).max(0.0);
         // Heat is all the time spent since the run began.
         let heat = &recipe.overlays & &Overlays::from([Overlay::Heat]);
-        let start_s = if heat.is_empty() { trails_from_s } else { 0.0 };
-        timeline.jump_before(start_s);
-        if timeline.time_s() > start_s {
-            timeline = timeline.script().play();
+        timeline.jump_before(if heat.is_empty() { trails_from_s } else { 0.0 });
+        if timeline.time_s() > first_s + 1e-6 {
+            let earliest = stopwatch_text(timeline.time_s());
+            return Err(Error::input(format!("the run is remembered only from {earliest}; start there or later")));
         }
+        timeline.stop_tracks();
         let mut watcher = Watcher::new(timeline);
         watcher.show(&heat, None);
-        Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) }
+        Ok(Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) })
     }
 
     fn frames_of_work(&self, until_s: f64) -> f64 {

@@ -12,7 +12,7 @@ use super::encode::{self, Encoder};
 use super::layout::Layout;
 use super::page::{Occasion, Page, Subject};
 use super::paint::Painter;
-use super::sidecar::{self, Sidecar, Take};
+use super::sidecar::{self, Sidecar};
 use super::{Finished, Format, Recipe, Shot, check_path};
 use crate::error::{Error, Result};
 use crate::files::write_failed;
@@ -87,8 +87,7 @@ impl Film {
 
     /// Gives the video its name. With `remake`, it also writes the sidecar from which that recipe is played again.
     pub fn finish(self, remake: Option<(&Timeline, &Recipe)>) -> Result<Finished> {
-        let take = |timeline: &Timeline| Take { heading: String::new(), script: timeline.script() };
-        self.finish_with(remake.map(|(timeline, recipe)| Sidecar::new(vec![take(timeline)], recipe)))
+        self.finish_with(remake.and_then(|(timeline, recipe)| Sidecar::new([("", timeline)], recipe)))
     }
 
     pub(super) fn finish_with(mut self, sidecar: Option<Sidecar>) -> Result<Finished> {
@@ -97,8 +96,7 @@ impl Film {
             return Err(Error::input("the video has no frames yet; let the run play while it records"));
         }
         let sidecar = sidecar.map(|sidecar| sidecar.seen_through(&self.fixed_views));
-        let earlier = sidecar::accompany(&self.path, sidecar, || encoder.finish())?;
-        Ok(Finished { path: self.path.clone(), frames: self.frames, earlier })
+        sidecar::accompany(&self.path, self.frames, sidecar, || encoder.finish())
     }
 
     /// Waits until the encoder has taken every frame.

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Recipe, Run};
+use super::{Finished, Recipe, Run};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft, write_failed};
 use crate::map::Point;
 use crate::scene::View;
-use crate::timeline::Script;
+use crate::timeline::{Script, Timeline};
 
 const ENDING: &str = ".thigmo.json";
 const FORMAT: u64 = 1;
@@ -29,9 +29,9 @@ pub(crate) struct Sidecar {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Take {
-    pub(super) heading: String,
-    pub(super) script: Script,
+struct Take {
+    heading: String,
+    script: Script,
 }
 
 /// The place (x, y) is at `origin_px + (x, -y) * px_per_m`, from the picture's top-left corner.
@@ -44,9 +44,13 @@ struct Placement {
 }
 
 impl Sidecar {
-    pub(super) fn new(runs: Vec<Take>, recipe: &Recipe) -> Self {
+    /// Each run comes with its heading. `None` if one of them cannot be replayed.
+    pub(super) fn new<'a>(runs: impl IntoIterator<Item = (&'a str, &'a Timeline)>, recipe: &Recipe) -> Option<Self> {
+        let take =
+            |(heading, timeline): (&str, &Timeline)| Some(Take { heading: heading.into(), script: timeline.script()? });
+        let runs = runs.into_iter().map(take).collect::<Option<_>>()?;
         let version = env!("CARGO_PKG_VERSION").into();
-        Self { format: FORMAT, version, recipe: recipe.clone(), panels: Vec::new(), runs }
+        Some(Self { format: FORMAT, version, recipe: recipe.clone(), panels: Vec::new(), runs })
     }
 
     pub(super) fn seen_through(self, views: &[View]) -> Self {
@@ -103,9 +107,10 @@ pub(super) fn path_beside(export: &Path) -> PathBuf {
 /// Puts an export in place by `finish`, and its sidecar beside it. An earlier export's sidecar goes where that goes.
 pub(super) fn accompany(
     export: &Path,
+    frames: u64,
     sidecar: Option<Sidecar>,
     finish: impl FnOnce() -> Result<Option<PathBuf>>,
-) -> Result<Option<PathBuf>> {
+) -> Result<Finished> {
     let path = path_beside(export);
     // It is written first, so that a full disk stops both while no file has been touched.
     let text = sidecar.map(|sidecar| serde_json::to_vec_pretty(&sidecar)).transpose();
@@ -117,7 +122,8 @@ pub(super) fn accompany(
         let kept = earlier.as_deref().map(path_beside).filter(|kept| !kept.exists()).or_else(free).unwrap_or_default();
         fs::rename(&path, &kept).map_err(|error| write_failed(&kept, error))?;
     }
-    draft.map_or(Ok(()), Draft::finish).map(|()| earlier)
+    let sidecar = draft.map(|draft| draft.finish().map(|()| path)).transpose()?;
+    Ok(Finished { path: export.into(), frames, earlier, sidecar })
 }
 
 /// For a sidecar whose export has been deleted.

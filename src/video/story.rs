@@ -38,6 +38,7 @@ pub(crate) fn find_story(
     recipe: &Recipe,
     progress: impl FnMut(f64) -> bool,
 ) -> Result<Option<(Recipe, f64)>> {
+    timeline.stop_tracks();
     let Some(event) = find_event(timeline, search, recipe.from_s, progress)? else { return Ok(None) };
     let lead_in_s = LEAD_IN_S + recipe.title.as_ref().map_or(0.0, |_| CARD_S * recipe.speed);
     let story = match event.other {

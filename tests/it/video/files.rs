@@ -64,6 +64,16 @@ fn a_remake_repeats_the_edits_made_during_the_run() {
 }
 
 #[test]
+fn a_run_that_has_forgotten_its_start_is_filmed_from_what_is_left_and_promises_no_remake() {
+    let (folder, mut timeline) = (scratch(), Timeline::with_budget(&Level::open("enclosure").unwrap(), 0));
+    timeline.seek(2000.0);
+    let film = |from_s| export(timeline.clone(), &Recipe { from_s, ..tiny() }, &folder.path().join("a.gif"), |_| true);
+    assert!(film(10.0).unwrap_err().to_string().contains("remembered only from 33:20"));
+    assert_eq!(film(2000.0).unwrap().unwrap().sidecar, None);
+    assert_eq!(names(folder.path()), ["a.gif"]);
+}
+
+#[test]
 fn filming_live_gives_the_frames_that_an_export_gives() {
     let (folder, recipe) = (scratch(), Recipe { for_s: 30.0, speed: 5.0, ..tiny() });
     let mut film = Film::begin(&folder.path().join("live"), recipe.size, recipe.fps).unwrap();
