@@ -149,6 +149,13 @@ impl Timeline {
         &self.level
     }
 
+    /// The level with every change made, those still to come in a replay too.
+    pub fn latest_level(&self) -> Level {
+        let mut level = Level::clone(&self.level);
+        self.history.changes()[self.applied..].iter().for_each(|(_, change)| change.make_in(&mut level));
+        level
+    }
+
     /// Every event up to `end_s`, oldest first.
     pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> + ExactSizeIterator {
         self.events.iter().map(|(_, event)| event)

@@ -15,10 +15,10 @@ pub struct Script {
 }
 
 impl Timeline {
-    /// `None` if the run cannot be replayed from time 0: its start has been forgotten, or was another model's.
+    /// `None` if no script would give this run: an earlier model made its past, or early changes are forgotten.
     pub fn script(&self) -> Option<Script> {
-        let script = || Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() };
-        self.keyframes.reaches_start().then(script)
+        let replays = self.tracks.inherited().is_empty() && !self.history.has_forgotten;
+        replays.then(|| Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() })
     }
 
     /// For a run that will never be saved, whose tracks would only take up memory.

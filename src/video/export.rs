@@ -174,7 +174,11 @@ impl<'a> Player<'a> {
         let trails_from_s = (first_s - RUN_UP_S).max(0.0);
         // Heat is all the time spent since the run began.
         let heat = &recipe.overlays & &Overlays::from([Overlay::Heat]);
-        timeline.jump_before(if heat.is_empty() { trails_from_s } else { 0.0 });
+        let start_s = if heat.is_empty() { trails_from_s } else { 0.0 };
+        timeline.jump_before(start_s);
+        if let Some(script) = timeline.script().filter(|_| timeline.time_s() > start_s) {
+            timeline = script.play();
+        }
         if timeline.time_s() > first_s + 1e-6 {
             let earliest = stopwatch_text(timeline.time_s());
             return Err(Error::input(format!("the run is remembered only from {earliest}; start there or later")));
