@@ -62,6 +62,6 @@ fn unspool(path: &Path, header: &[u8], spool: Spool) -> Result<Option<PathBuf>> 
         file.rewind()?;
         io::copy(&mut file, &mut draft)
     });
-    copied.map_err(|error| write_failed(draft.path(), error))?;
+    copied.map_err(|error| write_failed(path, error))?;
     draft.finish_keeping_earlier()
 }
