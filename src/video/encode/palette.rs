@@ -1,6 +1,6 @@
 //! The colours of a GIF, chosen as they come. Once a colour has an entry it keeps it, so nothing flickers.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 /// The entry that stands for "as in the frame before". No colour has it.
 pub(super) const UNCHANGED: u8 = 0;
@@ -11,32 +11,31 @@ const MOST_EXACT: usize = 96;
 
 pub(super) struct Palette {
     colours: Vec<[u8; 3]>,
-    /// For every 24-bit colour. Only the few pages of it that are used take memory.
-    entries: Vec<u8>,
-}
-
-fn key(&[r, g, b, _]: &[u8; 4]) -> usize {
-    u32::from_be_bytes([0, r, g, b]) as usize
+    /// For every colour met so far.
+    entries: HashMap<[u8; 4], u8>,
 }
 
 impl Palette {
     pub(super) fn new() -> Self {
-        Self { colours: vec![[0; 3]], entries: vec![UNCHANGED; 1 << 24] }
+        Self { colours: vec![[0; 3]], entries: HashMap::new() }
     }
 
     /// The entry for each pixel.
     pub(super) fn index(&mut self, pixels: &[[u8; 4]]) -> Vec<u8> {
-        let mut counts = BTreeMap::<usize, usize>::new();
-        for run in pixels.chunk_by(|a, b| a == b).filter(|run| self.entries[key(&run[0])] == UNCHANGED) {
-            *counts.entry(key(&run[0])).or_default() += run.len();
+        let runs: Vec<&[[u8; 4]]> = pixels.chunk_by(|a, b| a == b).collect();
+        let mut counts = BTreeMap::<[u8; 4], usize>::new();
+        for run in runs.iter().filter(|run| !self.entries.contains_key(&run[0])) {
+            *counts.entry(run[0]).or_default() += run.len();
         }
         let mut newcomers = Vec::from_iter(counts);
         newcomers.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        for (key, count) in newcomers {
-            let [_, colour @ ..] = (key as u32).to_be_bytes();
-            self.entries[key] = self.admit(colour, count);
+        for (pixel @ [r, g, b, _], count) in newcomers {
+            let entry = self.admit([r, g, b], count);
+            self.entries.insert(pixel, entry);
         }
-        pixels.iter().map(|pixel| self.entries[key(pixel)]).collect()
+        let mut entries = Vec::with_capacity(pixels.len());
+        runs.iter().for_each(|run| entries.resize(entries.len() + run.len(), self.entries[&run[0]]));
+        entries
     }
 
     /// The fuller the palette, the further a colour must be from all others to get an entry of its own.
