@@ -20,10 +20,15 @@ impl Timeline {
         let replays = self.tracks.inherited().is_empty() && !self.history.has_forgotten;
         replays.then(|| Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() })
     }
+
+    /// For a run that will never be saved, whose tracks would only take up memory.
+    pub(crate) fn stop_tracks(&mut self) {
+        self.tracks.stop();
+    }
 }
 
 impl Script {
-    /// The run at its start. It keeps no snapshots, so its memory does not grow, and it only goes forwards.
+    /// The run at its start. It keeps no snapshots, so it only goes forwards.
     pub fn play(&self) -> Timeline {
         let mut timeline = Timeline::with_budget(&self.level, 0);
         self.changes.iter().for_each(|(t_us, change)| timeline.history.push(*t_us, Change::clone(change)));

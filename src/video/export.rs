@@ -8,12 +8,13 @@ use super::caption::{Caption, Narrator, STAYS_S};
 use super::layout::{self, Layout};
 use super::page::{Occasion, Page, Subject};
 use super::paint::Painter;
-use super::sidecar::{self, Sidecar, Take};
+use super::sidecar::{self, Sidecar};
 use super::{Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{Draft, write_failed};
 use crate::scene::{Frame, Overlay, Overlays, TRAIL_S, Watcher};
 use crate::timeline::Timeline;
+use crate::units::stopwatch_text;
 
 /// Trails are gathered from this long before the first frame: their length, and two of the longest ticks.
 const RUN_UP_S: f64 = TRAIL_S + 2.0;
@@ -49,8 +50,7 @@ pub(crate) fn export_runs(
     let format = Format::of(path)?;
     recipe.check(format)?;
     check_path(path)?;
-    let takes = runs.iter().map(|run| Some(Take { heading: run.heading.clone(), script: run.timeline.script()? }));
-    let sidecar = takes.collect::<Option<_>>().map(|takes| Sidecar::new(takes, recipe));
+    let sidecar = Sidecar::new(runs.iter().map(|run| (run.heading.as_str(), &run.timeline)), recipe);
     if format.is_still() {
         let page = still(runs, recipe, &mut progress)?;
         page.map(|page| write_still(&page, format, path, sidecar)).transpose()
@@ -63,7 +63,8 @@ pub(crate) fn export_runs(
 /// False if cancelled.
 fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn FnMut(f64) -> bool) -> Result<bool> {
     let layout = Layout::new(recipe.size, layout::grid(recipe.size, runs.len(), 1), recipe.captions);
-    let mut players: Vec<Player> = runs.into_iter().map(|run| Player::new(run, recipe, recipe.from_s)).collect();
+    let mut players: Vec<Player> =
+        runs.into_iter().map(|run| Player::new(run, recipe, recipe.from_s)).collect::<Result<_>>()?;
     let (frames, count) = (recipe.frames(), players.len() as f64);
     let run_up: f64 = players.iter().map(|player| player.frames_of_work(recipe.from_s)).sum();
     let work = run_up + frames as f64;
@@ -105,7 +106,7 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
     let (grid, panels) = (layout::grid(recipe.size, runs.len(), times_s.len()), runs.len() * times_s.len());
     let mut moments = Vec::new();
     for run in runs {
-        let mut player = Player::new(run, recipe, times_s[0]);
+        let mut player = Player::new(run, recipe, times_s[0])?;
         for &t_s in times_s {
             if !player.play_to(t_s, &mut |share| progress((moments.len() as f64 + share) / panels as f64)) {
                 return Ok(None);
@@ -139,9 +140,7 @@ fn write_still(page: &Page, format: Format, path: &Path, sidecar: Option<Sidecar
     }
     .map_err(|error| write_failed(path, error))?;
     let views: Vec<_> = page.panels.iter().map(|panel| panel.view).collect();
-    let sidecar = sidecar.map(|sidecar| sidecar.seen_through(&views));
-    let earlier = sidecar::accompany(path, sidecar, || draft.finish_keeping_earlier())?;
-    Ok(Finished { path: path.into(), frames: 1, earlier })
+    sidecar::accompany(path, 1, sidecar.map(|sidecar| sidecar.seen_through(&views)), || draft.finish_keeping_earlier())
 }
 
 fn subject<'a>(
@@ -171,7 +170,7 @@ struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Self {
+    fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Result<Self> {
         let trails_from_s = (first_s - RUN_UP_S).max(0.0);
         // Heat is all the time spent since the run began.
         let heat = &recipe.overlays & &Overlays::from([Overlay::Heat]);
@@ -180,9 +179,14 @@ impl<'a> Player<'a> {
         if let Some(script) = timeline.script().filter(|_| timeline.time_s() > start_s) {
             timeline = script.play();
         }
+        if timeline.time_s() > first_s + 1e-6 {
+            let earliest = stopwatch_text(timeline.time_s());
+            return Err(Error::input(format!("the run is remembered only from {earliest}; start there or later")));
+        }
+        timeline.stop_tracks();
         let mut watcher = Watcher::new(timeline);
         watcher.show(&heat, None);
-        Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) }
+        Ok(Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) })
     }
 
     fn frames_of_work(&self, until_s: f64) -> f64 {
