@@ -50,6 +50,8 @@ pub struct Workbench {
     notices: notices::Notices,
     /// Asked for since the last frame.
     pending: Vec<Action>,
+    /// How many orders the worker had been sent when the user last asked for something.
+    asked: u64,
     /// The window's clock when the level's file was last looked at; `None` before the first frame.
     file_checked_s: Option<f64>,
     closed: bool,
@@ -71,6 +73,7 @@ impl Workbench {
             tab: Default::default(),
             notices: Default::default(),
             pending: Vec::new(),
+            asked: 0,
             file_checked_s: None,
             closed: false,
         }
@@ -108,6 +111,7 @@ impl Workbench {
                 self.notices.add(error);
             }
         }
+        self.asked = if acted { self.studio.worker.sent } else { self.asked };
         let in_gesture = ctx.input(|input| input.pointer.any_down()) || ctx.egui_wants_keyboard_input();
         if !in_gesture {
             self.studio.document.end_gesture();
@@ -192,7 +196,9 @@ impl Workbench {
 
     /// Whether all that was asked for has been done and is on show.
     pub fn is_settled(&self) -> bool {
-        let Studio { worker, jobs, .. } = &self.studio;
-        self.pending.is_empty() && worker.is_current() && worker.report.settled && !jobs.is_busy()
+        let Studio { worker, jobs, playback, .. } = &self.studio;
+        let shown =
+            if playback.playing { worker.has_obeyed(self.asked) } else { worker.is_current() && worker.report.settled };
+        self.pending.is_empty() && shown && !jobs.is_busy()
     }
 }

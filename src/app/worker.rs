@@ -52,12 +52,14 @@ pub(super) struct Stage {
 
 impl Stage {
     pub(super) fn start(&mut self, timeline: Timeline, at_s: f64) {
+        self.cut();
         self.watcher.timeline = timeline;
         self.watcher.cool();
         self.seek(at_s);
     }
 
     pub(super) fn seek(&mut self, t_s: f64) {
+        self.cut();
         let timeline = &self.watcher.timeline;
         self.seek_s = Some(t_s.min(timeline.end_s()).max(timeline.earliest_s()));
     }
@@ -92,12 +94,8 @@ impl Stage {
 
     pub(super) fn change(&mut self, change: Change, paused: bool) {
         self.finish_seeking();
-        let restarts = matches!(&change, Change::Level(edit) if edit.restarts());
         if let Err(error) = self.watcher.timeline.change(change) {
             self.notices.push(error.into());
-        } else if restarts {
-            self.watcher.cool();
-            self.seek(0.0);
         } else if paused {
             // A change takes effect between ticks, so that is the instant to show.
             self.playhead_s = self.watcher.timeline.time_s();
@@ -111,6 +109,13 @@ impl Stage {
         (self.watcher.timeline.clone(), self.playhead_s)
     }
 
+    /// A recording covers one unbroken stretch of a run, so that it can be made again. A jump ends it.
+    fn cut(&mut self) {
+        if self.recorder.as_ref().is_some_and(Recorder::has_frames) {
+            self.stop_recording();
+        }
+    }
+
     pub(super) fn stop_recording(&mut self) {
         self.finish_seeking();
         if let Some(recorder) = self.recorder.take() {
@@ -121,9 +126,11 @@ impl Stage {
     pub(super) fn finish_seeking(&mut self) {
         if let Some(t_s) = self.seek_s.take() {
             self.watcher.seek(t_s);
-            let moved = t_s != self.playhead_s;
+            // Within the latest tick, the edits made at its end are part of the present.
+            if self.watcher.timeline.time_s() >= self.watcher.timeline.end_s() {
+                self.watcher.timeline.catch_up();
+            }
             (self.playhead_s, self.goal_s) = (t_s, t_s);
-            self.recorder.iter_mut().filter(|_| moved).for_each(Recorder::cut);
         }
     }
 
@@ -208,7 +215,7 @@ impl Stage {
 
 pub(super) struct Worker {
     orders: Option<Sender<Order>>,
-    sent: u64,
+    pub(super) sent: u64,
     reports: Receiver<Report>,
     pub(super) report: Report,
     thread: Option<JoinHandle<()>>,
@@ -248,7 +255,11 @@ impl Worker {
 
     /// Whether the report takes account of every order.
     pub(super) fn is_current(&self) -> bool {
-        self.report.orders == self.sent
+        self.has_obeyed(self.sent)
+    }
+
+    pub(super) fn has_obeyed(&self, orders: u64) -> bool {
+        self.report.orders >= orders
     }
 
     /// Takes the newest report, waiting up to `patience` for one that is current. Returns any notices.

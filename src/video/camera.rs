@@ -45,7 +45,7 @@ pub enum Camera {
 }
 
 /// How one frame is shown.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shot {
     pub centre: Point,
     /// This rectangle is fitted in the picture's map area.

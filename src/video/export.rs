@@ -56,6 +56,7 @@ pub(crate) fn export_runs(
         page.map(|page| write_still(&page, format, path, sidecar)).transpose()
     } else {
         let mut film = Film::begin(path, recipe.size, recipe.fps)?;
+        let shoot = if recipe.cues.is_empty() { shoot } else { follow_cues };
         shoot(runs, recipe, &mut film, &mut progress)?.then(|| film.finish_with(sidecar)).transpose()
     }
 }
@@ -96,6 +97,28 @@ fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn Fn
         });
         let occasion = if index < recipe.card_frames() { Occasion::TitleCard } else { Occasion::Video };
         film.add_page(&Page::new(&layout, &subjects.collect::<Vec<_>>(), recipe.title.as_deref(), occasion))?;
+    }
+    Ok(progress(1.0))
+}
+
+/// Plays a live recording again. False if cancelled.
+fn follow_cues(
+    runs: Vec<Run>,
+    recipe: &Recipe,
+    film: &mut Film,
+    progress: &mut dyn FnMut(f64) -> bool,
+) -> Result<bool> {
+    let Some(run) = runs.into_iter().next() else { return Ok(false) };
+    let (mut player, frames) = (Player::new(run, recipe, recipe.from_s)?, recipe.frames() as f64);
+    for cue in &recipe.cues {
+        for frame in 0..cue.frames {
+            let (t_s, done) = (cue.frame_s(frame, recipe.fps), film.frames() as f64 / frames);
+            if !player.play_to(t_s, &mut |_| progress(done)) {
+                return Ok(false);
+            }
+            player.watcher.show(&cue.shot.overlays, cue.selected);
+            film.add(&player.watcher.frame(t_s), &cue.shot)?;
+        }
     }
     Ok(progress(1.0))
 }

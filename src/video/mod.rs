@@ -25,6 +25,6 @@ pub use destination::{Finished, check_path};
 pub use export::export;
 pub(crate) use export::{Run, export_runs};
 pub use film::Film;
-pub use recipe::{Chapter, Recipe};
+pub use recipe::{Chapter, Cue, Recipe};
 pub(crate) use sidecar::Sidecar;
 pub(crate) use story::{Search, find_story};

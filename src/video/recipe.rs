@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Camera, Format};
+use super::{Camera, Format, Shot};
 use crate::error::{Error, Result};
 use crate::scene::{Overlay, Overlays};
+use crate::sim::AgentId;
 use crate::units::{DAY_S, duration_text};
 
 const SMALLEST_SIDE_PX: u32 = 64;
@@ -43,6 +44,29 @@ pub struct Recipe {
     pub chapters: Vec<Chapter>,
     /// A still has a lettered panel for each of these times or, if there is none, shows `from_s`.
     pub panels_s: Vec<f64>,
+    /// If there are any, the video was recorded live, and they set its frames, camera and overlays.
+    pub cues: Vec<Cue>,
+}
+
+/// A stretch of a live recording in which the user changed nothing in the view.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Cue {
+    pub from_s: f64,
+    pub frames: u32,
+    pub shot: Shot,
+    pub selected: Option<AgentId>,
+}
+
+impl Cue {
+    pub fn frame_s(&self, frame: u32, fps: u32) -> f64 {
+        self.from_s + f64::from(frame) * self.shot.speed / f64::from(fps)
+    }
+
+    fn check(&self) -> Result<()> {
+        Camera::View { corner: self.shot.centre, size_m: self.shot.size_m }.check()?;
+        let sound = (0.0..=LATEST_S).contains(&self.from_s) && SPEEDS.contains(&self.shot.speed);
+        sound.then_some(()).ok_or_else(|| Error::input("a cue's time or speed is out of range"))
+    }
 }
 
 /// A caption that stays until the next.
@@ -66,6 +90,7 @@ impl Default for Recipe {
             captions: true,
             chapters: Vec::new(),
             panels_s: Vec::new(),
+            cues: Vec::new(),
         }
     }
 }
@@ -73,6 +98,9 @@ impl Default for Recipe {
 impl Recipe {
     /// The number of frames in a video of it.
     pub fn frames(&self) -> u64 {
+        if !self.cues.is_empty() {
+            return self.cues.iter().map(|cue| u64::from(cue.frames)).sum();
+        }
         // The nudge keeps 0.1 s at 30 fps from being a shade over three frames.
         (self.for_s * f64::from(self.fps) / self.speed - 1e-6).ceil().max(1.0) as u64
     }
@@ -90,6 +118,7 @@ impl Recipe {
         let refuse = |cause: String| Err(Error::input(cause));
         check_picture(format, self.size, self.fps)?;
         self.camera.check()?;
+        self.cues.iter().try_for_each(Cue::check)?;
         if !SPEEDS.contains(&self.speed) {
             let (least, most) = SPEEDS.into_inner();
             return refuse(format!("a speed of {} is out of range; use {least} to {most}", self.speed));

@@ -71,7 +71,8 @@ pub(super) fn name_field(ui: &mut Ui, id: egui::Id, name: &mut String, width: f3
     if response.lost_focus() && !draft.trim().is_empty() {
         *name = draft.trim().into();
     }
-    ui.data_mut(|data| if response.has_focus() { _ = data.insert_temp(id, draft) } else { data.remove::<String>(id) });
+    let typing = response.has_focus();
+    ui.data_mut(|data| if typing { _ = data.insert_temp(id, draft) } else { data.remove::<String>(id) });
     response
 }
 

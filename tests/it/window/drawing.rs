@@ -272,7 +272,7 @@ fn whatever_is_done_with_the_tools_undoes_to_the_start_and_redoes_to_the_end() {
             user.drag(&[a, b][..1 + random.below(2)]);
             user.key(random.pick(&[Key::Escape, Key::Escape, Key::Delete, Key::Enter, Key::ArrowRight]));
             user.harness.key_press(Key::Escape);
-            user.settle();
+            user.key(Key::Home);
             assert!(*user.bench().frame().level == user.level(), "seed {seed}: the run's level is not the editor's");
         }
         let end = user.level();

@@ -81,9 +81,9 @@ impl User {
 
     fn wait_until(&mut self, what: &str, done: impl Fn(&Self) -> bool) {
         // The limit only turns a hang into a failure.
-        let give_up = Instant::now() + Duration::from_secs(120);
+        let give_up = Instant::now() + Duration::from_secs(60);
         while !done(self) {
-            assert!(Instant::now() < give_up, "waited in vain until {what}: {:#?}", self.harness.root());
+            assert!(Instant::now() < give_up, "waited in vain until {what}: {:?}", self.words());
             self.harness.step();
         }
     }
@@ -93,6 +93,11 @@ impl User {
             self.harness.step();
             self.wait_until("the window has settled", |user| user.bench().is_settled());
         }
+    }
+
+    fn words(&self) -> Vec<String> {
+        let nodes = self.harness.root().children_recursive().map(|node| node.accesskit_node());
+        nodes.filter_map(|node| node.label().or(node.value().filter(|_| node.role() == Role::Label))).collect()
     }
 
     fn sees(&self, words: &str) -> bool {
@@ -107,7 +112,7 @@ impl User {
     /// The last of that name, which is the one in a dialog or a menu if there is one.
     fn widget<'a>(&'a self, label: &'a str) -> Node<'a> {
         let found = self.harness.query_all_by_label(label).rfind(|node| node.accesskit_node().role() != Role::Label);
-        found.unwrap_or_else(|| panic!("there is no `{label}`: {:#?}", self.harness.root()))
+        found.unwrap_or_else(|| panic!("there is no `{label}`: {:?}", self.words()))
     }
 
     fn press(&mut self, label: &str) {

@@ -117,5 +117,10 @@ fn a_live_recording_can_be_made_again_from_its_sidecar() {
     user.chord(CTRL, Key::R);
     user.wait_to_see("of video");
     succeeds(user.folder.path(), "remake yard-1.mp4 --out again.mp4");
-    assert!(fs::metadata(user.file("again.mp4")).unwrap().len() > 5000);
+    let [live, again] = ["yard-1.mp4", "again.mp4"].map(|name| fs::read(user.file(name)).unwrap());
+    // An MP4's `stsz` box gives the number of frames.
+    let frames =
+        |mp4: &[u8]| mp4.windows(16).find(|bytes| bytes.starts_with(b"stsz")).map(|bytes| bytes[12..].to_vec());
+    assert!(frames(&live).is_some() && frames(&live) == frames(&again));
+    assert!((again.len() as f64 / live.len() as f64 - 1.0).abs() < 0.1, "{} and {}", live.len(), again.len());
 }
