@@ -4,8 +4,8 @@ use std::process::{Command, ExitCode, Stdio};
 use std::time::{Duration, Instant};
 
 const TARGET_S: f64 = 30.0;
-/// A video ten times as long may take this much more memory.
-const TARGET_GROWTH: f64 = 1.15;
+/// How much more memory a video ten times as long may take. The frames that wait for the encoder vary by this much.
+const TARGET_GROWTH_MB: f64 = 4.0;
 
 struct Cost {
     wall_s: f64,
@@ -43,7 +43,7 @@ fn main() -> ExitCode {
     for file in ["a.mp4", "a.gif"] {
         let [short, long] =
             ["10min", "100min"].map(|length| record(&format!("house --for {length} --speed 30 --size 640x360"), file));
-        if short.peak_mb.zip(long.peak_mb).is_some_and(|(short_mb, long_mb)| long_mb > TARGET_GROWTH * short_mb) {
+        if short.peak_mb.zip(long.peak_mb).is_some_and(|(short_mb, long_mb)| long_mb > short_mb + TARGET_GROWTH_MB) {
             misses.push(format!("memory grew with the length of {file}"));
         }
     }

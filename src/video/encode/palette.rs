@@ -1,4 +1,4 @@
-//! The colours of a GIF, chosen as they come. Once a colour has an entry it keeps it, so nothing flickers.
+//! The colours of a GIF, chosen as they come. An entry never changes, so nothing flickers.
 
 use std::collections::{BTreeMap, HashMap};
 
@@ -8,10 +8,12 @@ pub(super) const ENTRIES: usize = 256;
 /// A colour on this many pixels of a frame is ground or a coat, not the blur at an edge, and should be exact.
 const FLAT_PIXELS: usize = 300;
 const MOST_EXACT: usize = 96;
+/// Smoothed edges bring new blends without end. One that is forgotten is only matched afresh.
+const MOST_REMEMBERED: usize = 20_000;
 
 pub(super) struct Palette {
     colours: Vec<[u8; 3]>,
-    /// For every colour met so far.
+    /// For the colours met lately.
     entries: HashMap<[u8; 4], u8>,
 }
 
@@ -22,6 +24,9 @@ impl Palette {
 
     /// The entry for each pixel.
     pub(super) fn index(&mut self, pixels: &[[u8; 4]]) -> Vec<u8> {
+        if self.entries.len() > MOST_REMEMBERED {
+            self.entries.clear();
+        }
         let runs: Vec<&[[u8; 4]]> = pixels.chunk_by(|a, b| a == b).collect();
         let mut counts = BTreeMap::<[u8; 4], usize>::new();
         for run in runs.iter().filter(|run| !self.entries.contains_key(&run[0])) {
