@@ -29,6 +29,13 @@ pub(super) struct Manners {
     met: Option<AgentId>,
 }
 
+impl Manners {
+    /// It has had enough of company, from `t_s` on and for a while.
+    pub(super) fn satisfy(&mut self, t_s: f64) {
+        self.curious_from_s = t_s + SATISFIED_S;
+    }
+}
+
 /// Halts the animal on `own` path, turned to the other.
 pub(super) fn sniff(own: &Path, other: &Path, until_s: f64) -> Motion {
     let facing = (other.end() - own.end()).normalize_or(own.course());
@@ -57,7 +64,7 @@ fn stop_to_sniff(
             if sniff_s > 0.0 && *courtship == Courtship::Single && t_s >= manners.curious_from_s {
                 let until_s = t_s + dice.skewed(sniff_s, 0.4);
                 *motion = sniff(path, paths[1 - party], until_s);
-                manners.curious_from_s = until_s + SATISFIED_S;
+                manners.satisfy(until_s);
                 sniffer.get_or_insert(party);
             } else {
                 // A mere bump: it only needs to find a way round, and not both at the same instant.

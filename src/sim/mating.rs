@@ -88,6 +88,7 @@ struct Partner {
     courtship: &'static mut Courtship,
     motion: &'static mut Motion,
     target: &'static mut Target,
+    manners: &'static mut greeting::Manners,
     dice: &'static mut Dice,
 }
 
@@ -153,6 +154,7 @@ fn mate(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, t_s: f64) 
         *one.courtship = Courtship::Mating { partner, until_s };
         *one.motion = Motion::Halted { why: Halt::Mating, facing };
         *one.target = Target::None;
+        one.manners.satisfy(until_s);
     }
 }
 
@@ -222,9 +224,8 @@ fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f
     }
 }
 
-/// With the wall on opposite sides, two animals at the same wall go opposite ways: each away from the other.
-fn part([male, female]: Couple) {
-    let mut couple = [male, female];
+/// With the wall on opposite sides, two animals at the same wall go opposite ways.
+fn part(mut couple: Couple) {
     let side = couple[0].dice.side();
     for (one, side) in couple.iter_mut().zip([side, side.other()]) {
         (*one.courtship, *one.target, *one.motion) =

@@ -17,6 +17,8 @@ const MALE: [u8; 3] = [0, 96, 165];
 const SELECTED: [u8; 3] = [0, 140, 102];
 /// Left, top, right and bottom of the part of the window that shows the map.
 const MAP_AREA: [u32; 4] = [210, 70, 970, 655];
+/// The same in a video, less its title, caption and legend.
+const VIDEO_MAP_AREA: [u32; 4] = [0, 40, 1280, 665];
 
 struct Window {
     process: Child,
@@ -195,8 +197,8 @@ fn a_user_clicks_a_mouse_paints_a_wall_saves_and_records() {
     ))
     .unwrap()
     .into_rgb8();
-    let in_video = mapping(&pixels_of(&frame, WALL, 8, [0, 56, 1280, 640]), 4.2);
-    let found = middle(&pixels_of(&frame, MALE, 30, [0, 56, 1280, 640]));
+    let in_video = mapping(&pixels_of(&frame, WALL, 8, VIDEO_MAP_AREA), 4.2);
+    let found = middle(&pixels_of(&frame, MALE, 30, VIDEO_MAP_AREA));
     assert!(crate::plan::distance(found, in_video([3.0, 0.7])) < 4.0, "{found:?} against {:?}", in_video([3.0, 0.7]));
     window.quit();
 }
