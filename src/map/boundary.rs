@@ -80,6 +80,7 @@ impl Face {
     }
 
     /// The face after this one. A wall ahead counts first, so nothing slips between walls that touch at a corner.
+    #[inline]
     pub fn next(self, side: Side, map: &Map) -> (Corner, Self) {
         let forward = self.along(side);
         let ahead = self.cell + forward.step();

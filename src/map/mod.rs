@@ -35,7 +35,10 @@ pub fn turn_towards(from: Point, to: Point, max_radians: f64) -> Point {
     if from == to || max_radians >= std::f64::consts::PI {
         return to;
     }
-    let turn = direction(max_radians);
+    // A Padé approximation of the half angle's tangent, which is good to a degree and much cheaper than a sine.
+    let half = max_radians / 2.0;
+    let half_turn = Point::new(15.0 - 6.0 * half * half, half * (15.0 - half * half));
+    let turn = half_turn.rotate(half_turn) / half_turn.length_squared();
     if from.dot(to) >= turn.x {
         return to;
     }

@@ -7,7 +7,42 @@ pub(super) const SKIN_M: f64 = 0.0003;
 /// A line of sight that touches a wall cell, even at a corner, is cut. The excess covers rounding.
 const TOUCH_CELLS: f64 = 1e-9;
 
+/// A place to look from, with the walls of the 8 x 8 cells round it in one word. Most lines of sight need no more.
+pub struct Viewpoint<'a> {
+    map: &'a Map,
+    eye: Point,
+    /// The bottom-left of those cells.
+    corner: Point,
+    /// A byte for each row.
+    walls: u64,
+}
+
+impl Viewpoint<'_> {
+    /// The same as `Map::in_sight`.
+    #[inline]
+    pub fn sees(&self, place: Point) -> bool {
+        let [a, b] = [self.eye, place].map(|point| point * self.map.cells_per_m - self.corner);
+        let (min, max) = (a.min(b) - 2.0 * TOUCH_CELLS, a.max(b) + 2.0 * TOUCH_CELLS);
+        if min.min_element() >= 0.0 && max.max_element() < 8.0 {
+            let (min, max) = (min.as_ivec2(), max.as_ivec2());
+            let columns = (2u64 << max.x) - (1 << min.x);
+            let rows = 0x0101_0101_0101_0101 >> (8 * (7 - max.y + min.y)) << (8 * min.y);
+            if self.walls & (columns * rows) == 0 {
+                return true;
+            }
+        }
+        self.map.in_sight(self.eye, place)
+    }
+}
+
 impl Map {
+    #[inline]
+    pub fn viewpoint(&self, eye: Point) -> Viewpoint<'_> {
+        let corner = (eye * self.cells_per_m - 3.5).as_ivec2().clamp(Cell::NEG_ONE, self.size() - 1);
+        let row = |up: i32| u64::from(self.walls.eight(corner.x, (corner.y + up).min(self.size().y))) << (8 * up);
+        Viewpoint { map: self, eye, corner: corner.as_dvec2(), walls: (0..8).map(row).sum() }
+    }
+
     /// Whether no wall lies between two places. It is the same both ways.
     #[inline]
     pub fn in_sight(&self, a: Point, b: Point) -> bool {
@@ -30,16 +65,21 @@ impl Map {
             return false;
         }
         let (min, max) = (min.as_ivec2(), max.as_ivec2());
-        let crosses_a_wall = |row: i32| {
-            if high.y - low.y < 1e-12 {
-                return true;
+        let run_per_rise = (high.x - low.x) / (high.y - low.y);
+        let x_at = |y: f64| low.x + run_per_rise * (y.max(low.y).min(high.y) - low.y);
+        for row in min.y..max.y + 1 {
+            // Most rows have no wall anywhere near, which costs no arithmetic to learn.
+            if self.walls.any(row, min.x, max.x) {
+                let (enters, leaves) = (x_at(f64::from(row) - margin), x_at(f64::from(row + 1) + margin));
+                let (first, last) = ((enters.min(leaves) - margin) as i32, (enters.max(leaves) + margin) as i32);
+                if high.y - low.y < 1e-12
+                    || self.walls.any(row, first.max(min.x).min(max.x), last.min(max.x).max(min.x))
+                {
+                    return false;
+                }
             }
-            let x_at = |y: f64| low.x + (high.x - low.x) * ((y - low.y) / (high.y - low.y)).clamp(0.0, 1.0);
-            let (enters, leaves) = (x_at(f64::from(row) - margin), x_at(f64::from(row + 1) + margin));
-            self.walls.any(row, (enters.min(leaves) - margin) as i32, (enters.max(leaves) + margin) as i32)
-        };
-        // Most rows have no wall anywhere near, which costs no arithmetic to learn.
-        !(min.y..max.y + 1).any(|row| self.walls.any(row, min.x, max.x) && crosses_a_wall(row))
+        }
+        true
     }
 
     /// How far a ray goes from `from` along the unit vector `towards` before it meets a wall, up to `limit_m`.

@@ -39,7 +39,7 @@ impl WallBits {
     }
 
     /// Whether row `y` has a wall from column `first` to column `last`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn any(&self, y: i32, first: i32, last: i32) -> bool {
         let (first, last) = ((first + 1) as usize, (last + 1) as usize);
         let (head, tail) = (u64::MAX << (first % 64), u64::MAX >> (63 - last % 64));
@@ -50,6 +50,14 @@ impl WallBits {
         row[first / 64] & head != 0
             || row[last / 64] & tail != 0
             || row[first / 64 + 1..last / 64].iter().any(|&word| word != 0)
+    }
+
+    /// The eight cells of row `y` from column `first` on, a bit for each. Any beyond the ring may read either way.
+    #[inline]
+    pub(super) fn eight(&self, first: i32, y: i32) -> u8 {
+        let (x, row) = ((first + 1) as usize, self.row(y));
+        let pair = u128::from(row[x / 64]) | u128::from(row[(x / 64 + 1).min(row.len() - 1)]) << 64;
+        (pair >> (x % 64)) as u8
     }
 
     /// The first wall in row `y` at or east of column `x`. It may give up `reach` columns away.

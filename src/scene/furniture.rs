@@ -73,7 +73,7 @@ pub fn legend(canvas: &mut Canvas, frame: &Frame, right: Pixel, room: f32) {
                     facing: Pixel::X,
                     length_px: 19.0 * scale,
                     curl: 0.6,
-                    front: 1.0,
+                    stretch: 1.0,
                 };
                 mouse::body(canvas, &pose, sex, pregnant);
             }

@@ -31,15 +31,14 @@ pub(super) struct Pose {
     pub(super) length_px: f32,
     /// How far the tail curls, in radians.
     pub(super) curl: f32,
-    /// How much of the front half's length is seen: less than 1 when it rears against a wall.
-    pub(super) front: f32,
+    /// How much of its length is seen: less than 1 when it rears against a wall.
+    pub(super) stretch: f32,
 }
 
 impl Pose {
     /// From body lengths forward and sideways.
     fn point(&self, forward: f32, aside: f32) -> Pixel {
-        let forward = forward * if forward > 0.0 { self.front } else { 1.0 };
-        self.at + self.facing.rotate(Pixel::new(forward, aside)) * self.length_px
+        self.at + self.facing.rotate(Pixel::new(forward * self.stretch, aside)) * self.length_px
     }
 
     fn tail(&self) -> [Pixel; 9] {
@@ -65,8 +64,8 @@ pub(super) fn animal(canvas: &mut Canvas, view: &View, map: &Map, animal: &Anima
     let sway = 0.35 * ((animal.at.x + 0.7 * animal.at.y) * 22.0).sin() as f32;
     let curl = if animal.motion == "asleep" { 2.6 } else { sway + 1.2 * animal.facing.perp_dot(animal.course) as f32 };
     let nose_m = f64::from(length_px / 2.0) / view.px_per_m;
-    let front = (map.open_distance(animal.at, animal.facing, nose_m) / nose_m).max(0.7) as f32;
-    let pose = |curl| Pose { at, facing: on_screen(animal.facing), length_px, curl, front };
+    let stretch = (map.open_distance(animal.at, animal.facing, nose_m) / nose_m).max(0.7) as f32;
+    let pose = |curl| Pose { at, facing: on_screen(animal.facing), length_px, curl, stretch };
     // It curls aside rather than lie through a wall.
     let free = |pose: &Pose| map.in_sight(animal.at, view.place(pose.tail()[8]));
     let pose = [0.0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.2, -3.2]

@@ -1,5 +1,7 @@
 //! Everyone's place at the start of the tick, sorted into squares so that neighbours are found without a search.
 
+use std::ops::Range;
+
 use bevy_ecs::prelude::*;
 use glam::IVec2;
 
@@ -17,6 +19,12 @@ pub(super) enum Presence {
         available: bool,
     },
     Food,
+}
+
+impl Presence {
+    pub(super) fn mouse(self) -> Option<AgentId> {
+        if let Self::Mouse { id, .. } = self { Some(id) } else { None }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -77,17 +85,18 @@ impl Crowd {
         &self.members[slot as usize]
     }
 
+    /// The slots of the squares within `radius_m` of `at`, as one run for each row of squares.
+    #[inline]
+    pub(super) fn runs_near(&self, at: Point, radius_m: f64) -> impl Iterator<Item = Range<u32>> {
+        let (low, high) = (self.square(at - radius_m), self.square(at + radius_m));
+        let rows = (low.y..high.y + 1).map(|y| (y * self.squares.x) as usize);
+        rows.map(move |row| self.starts[row + low.x as usize]..self.starts[row + high.x as usize + 1])
+    }
+
     /// Calls `visit` for each member within `radius_m` of `at`.
     #[inline]
-    pub(super) fn each_within(&self, at: Point, radius_m: f64, mut visit: impl FnMut(u32, &Member)) {
-        let (low, high) = (self.square(at - radius_m), self.square(at + radius_m));
-        for row in (low.y..high.y + 1).map(|y| (y * self.squares.x) as usize) {
-            for slot in self.starts[row + low.x as usize]..self.starts[row + high.x as usize + 1] {
-                let member = self.member(slot);
-                if member.at.distance_squared(at) <= radius_m * radius_m {
-                    visit(slot, member);
-                }
-            }
-        }
+    pub(super) fn each_within(&self, at: Point, radius_m: f64, visit: impl FnMut(&Member)) {
+        let members = self.runs_near(at, radius_m).flatten().map(|slot| self.member(slot));
+        members.filter(|member| member.at.distance_squared(at) <= radius_m * radius_m).for_each(visit);
     }
 }

@@ -66,7 +66,7 @@ fn find_pairs(
             add(id, mate);
         }
         if params.solid_bodies && range_m > params.body_length_m {
-            crowd.each_within(start, range_m, |_, member| match member.presence {
+            crowd.each_within(start, range_m, |member| match member.presence {
                 Presence::Mouse { id: other, .. } if other != id => add(id, other),
                 _ => {}
             });
@@ -142,24 +142,18 @@ fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f6
         [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| in_sight(a, via) && in_sight(via, b))
     };
     let apart_m = |t_s: f64| a.0.at(t_s).distance(b.0.at(t_s));
-    if a.1.sex != b.1.sex && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3) {
-        let together = apart_m(from_s) <= body_m && map.in_sight(a.0.at(from_s), b.0.at(from_s));
-        if let Some(t_s) =
-            together.then_some(from_s).or_else(|| closing_within(paths, body_m, from_s, in_sight).map(|(t_s, _)| t_s))
-        {
-            return Some((t_s, [true; 2]));
-        }
+    let (solid, start_m) = (habitat.params().solid_bodies, apart_m(from_s));
+    let mates = a.1.sex != b.1.sex && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3);
+    if mates && start_m <= body_m && in_sight(a.0.at(from_s), b.0.at(from_s)) {
+        return Some((from_s, [true; 2]));
     }
-    if !habitat.params().solid_bodies {
-        return None;
-    }
-    let occupied =
-        |(_, _, courtship, motion): Seen| *courtship != Courtship::Single || matches!(motion, Motion::Dodging { .. });
+    // Those that are already close, stepping round another, or both courting, stop only if they touch.
     let dodging = [a.3, b.3].iter().any(|motion| matches!(motion, Motion::Dodging { .. }));
-    let strangers = apart_m(from_s) > 1.001 * body_m && !dodging && !(occupied(a) && occupied(b));
-    let nose_to_nose =
-        strangers.then(|| closing_within(paths, body_m, from_s, in_sight)).flatten().map(|(t_s, _)| (t_s, [true; 2]));
-    nose_to_nose.or_else(|| closing_within(paths, TOUCHING * body_m, from_s, in_touch))
+    let courting = *a.2 != Courtship::Single && *b.2 != Courtship::Single;
+    let greet = mates || solid && start_m > 1.001 * body_m && !dodging && !courting;
+    let nose_to_nose = greet.then(|| closing_within(paths, body_m, from_s, in_sight)).flatten();
+    let touch = solid.then(|| closing_within(paths, TOUCHING * body_m, from_s, in_touch)).flatten();
+    nose_to_nose.map(|(t_s, _)| (t_s, [true; 2])).into_iter().chain(touch).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
 /// The first time at which two paths are within `near_m`, `linked` and still closing; and which moves towards the other.

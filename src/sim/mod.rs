@@ -25,6 +25,7 @@ mod population;
 mod rhythm;
 mod rodent;
 mod schedule;
+mod seating;
 mod snapshot;
 mod targeting;
 mod wall_following;
@@ -53,6 +54,7 @@ use clock::Clock;
 pub struct Simulation {
     world: World,
     schedule: Schedule,
+    seating: seating::Seating,
 }
 
 impl Simulation {
@@ -73,7 +75,7 @@ impl Simulation {
         world.init_resource::<crowd::Crowd>();
         world.init_resource::<meeting::Meetings>();
         world.init_resource::<event::Log>();
-        Self { world, schedule: schedule::process() }
+        Self { world, schedule: schedule::process(), seating: Default::default() }
     }
 
     /// Advances by the time step `dt`.
@@ -94,6 +96,7 @@ impl Simulation {
     pub(crate) fn tick_until(&mut self, limit_us: u64) {
         let (dt, animals) = (self.level().params.dt, self.population());
         self.world.resource_mut::<Clock>().advance(dt, limit_us, animals);
+        self.seating.keep(&mut self.world);
         self.schedule.run(&mut self.world);
         // Nothing reads Bevy's change ticks, but they must not be left to wrap in a long run.
         self.world.check_change_ticks();

@@ -117,9 +117,7 @@ impl Simulation {
     pub fn perceived_by(&self, id: AgentId) -> Vec<AgentId> {
         let percepts = self.entity(id).and_then(|entity| entity.get::<Percepts>());
         let members = percepts.into_iter().flat_map(|percepts| percepts.members(self.world.resource()));
-        let mut ids: Vec<_> = members
-            .filter_map(|member| if let Presence::Mouse { id, .. } = member.presence { Some(id) } else { None })
-            .collect();
+        let mut ids: Vec<_> = members.filter_map(|member| member.presence.mouse()).collect();
         ids.sort_unstable();
         ids
     }

@@ -3,7 +3,6 @@
 use bevy_ecs::prelude::*;
 
 use super::crowd::Crowd;
-use super::path::Path;
 use super::perception::Percepts;
 use super::schedule::Phase;
 use super::{Habitat, for_each_animal};
@@ -12,10 +11,13 @@ pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(hide_what_walls_cover.in_set(Phase::Occlusion));
 }
 
-fn hide_what_walls_cover(habitat: Res<Habitat>, crowd: Res<Crowd>, mut animals: Query<(&Path, &mut Percepts)>) {
+fn hide_what_walls_cover(habitat: Res<Habitat>, crowd: Res<Crowd>, mut animals: Query<&mut Percepts>) {
     let map = habitat.map();
-    for_each_animal(&mut animals, |(path, mut percepts)| {
-        let eye = path.end();
-        percepts.0.retain(|slot| map.in_sight(eye, crowd.member(*slot).at));
+    for_each_animal(&mut animals, |percepts| {
+        let Percepts { eye, slots } = percepts.into_inner();
+        if !slots.is_empty() {
+            let viewpoint = map.viewpoint(*eye);
+            slots.retain(|slot| viewpoint.sees(crowd.member(*slot).at));
+        }
     });
 }

@@ -20,7 +20,7 @@ pub(super) struct Knot {
 /// Straight legs at even speed. It has at least one knot, and the last is where the animal is now.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Path {
-    knots: SmallVec<[Knot; 4]>,
+    knots: SmallVec<[Knot; 6]>,
     /// The body's direction at the first knot.
     facing: Point,
 }

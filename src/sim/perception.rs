@@ -12,6 +12,7 @@ use super::path::Path;
 use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::Phase;
 use super::{Habitat, for_each_animal};
+use crate::map::Point;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems((gather_crowd, perceive).chain().in_set(Phase::Perception));
@@ -23,13 +24,18 @@ pub(super) struct PerceptionDisc {
     pub(super) radius_m: f64,
 }
 
-/// Slots in this tick's `Crowd`, in no meaningful order. Made anew every tick, so no part of a snapshot.
+/// Made anew every tick, so no part of a snapshot.
 #[derive(Component, Default)]
-pub(super) struct Percepts(pub(super) SmallVec<[u32; 14]>);
+pub(super) struct Percepts {
+    /// Where the animal is. It is copied here so that several phases need not fetch its whole path.
+    pub(super) eye: Point,
+    /// Places in this tick's `Crowd`, in no meaningful order.
+    pub(super) slots: SmallVec<[u32; 26]>,
+}
 
 impl Percepts {
     pub(super) fn members<'a>(&self, crowd: &'a Crowd) -> impl Iterator<Item = &'a Member> {
-        self.0.iter().map(|&slot| crowd.member(slot))
+        self.slots.iter().map(|&slot| crowd.member(slot))
     }
 }
 
@@ -41,9 +47,10 @@ fn gather_crowd(
     habitat: Res<Habitat>,
     larder: Res<Larder>,
     mut crowd: ResMut<Crowd>,
-    animals: Query<(&AgentId, &Path, &Rodent, &Courtship, &Motion)>,
+    mut animals: Query<(&AgentId, &Path, &Rodent, &Courtship, &Motion, &mut Percepts)>,
 ) {
-    let mice = animals.iter().map(|(&id, path, rodent, courtship, motion)| {
+    let mice = animals.iter_mut().map(|(&id, path, rodent, courtship, motion, mut percepts)| {
+        percepts.eye = path.end();
         let available = is_available(rodent, courtship, motion);
         Member { at: path.end(), presence: Presence::Mouse { id, sex: rodent.sex, available } }
     });
@@ -51,16 +58,26 @@ fn gather_crowd(
     crowd.rebuild(habitat.map().size_m(), habitat.params().perception_m, mice.chain(food));
 }
 
-fn perceive(crowd: Res<Crowd>, mut animals: Query<(&AgentId, &Path, &PerceptionDisc, &Motion, &mut Percepts)>) {
-    for_each_animal(&mut animals, |(own_id, path, disc, motion, percepts)| {
-        let percepts = &mut percepts.into_inner().0;
-        percepts.clear();
-        if motion.halt() != Some(Halt::Asleep) {
-            crowd.each_within(path.end(), disc.radius_m, |slot, member| {
-                if !matches!(member.presence, Presence::Mouse { id, .. } if id == *own_id) {
-                    percepts.push(slot);
-                }
-            });
+fn perceive(crowd: Res<Crowd>, mut animals: Query<(&AgentId, &PerceptionDisc, &Motion, &mut Percepts)>) {
+    for_each_animal(&mut animals, |(&own_id, disc, motion, percepts)| {
+        let Percepts { eye, slots } = percepts.into_inner();
+        slots.clear();
+        if motion.halt() == Some(Halt::Asleep) {
+            return;
         }
+        // Every candidate is written down, and kept by moving on. A branch here would be mispredicted half the time.
+        let (mut found, mut count) = ([0; 64], 0);
+        for run in crowd.runs_near(*eye, disc.radius_m) {
+            for slot in run {
+                let member = crowd.member(slot);
+                let in_range = member.at.distance_squared(*eye) <= disc.radius_m * disc.radius_m;
+                found[count] = slot;
+                count += usize::from(in_range & (member.presence.mouse() != Some(own_id)));
+                if count == found.len() {
+                    slots.extend_from_slice(&found[..std::mem::take(&mut count)]);
+                }
+            }
+        }
+        slots.extend_from_slice(&found[..count]);
     });
 }

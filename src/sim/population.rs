@@ -34,6 +34,17 @@ macro_rules! state {
             pub(super) fn copied_from(entity: EntityRef) -> Option<Self> {
                 Some(Self { $($field: entity.get::<$component>()?.clone(),)* })
             }
+
+            /// Gives the entity in each row all that the one in row `from_rows[row]` had.
+            pub(super) fn reorder(world: &mut World, from_rows: &[u32]) {
+                $(
+                    let mut column = world.query::<&mut $component>();
+                    let before: Vec<$component> = column.iter(world).cloned().collect();
+                    for (mut value, &row) in column.iter_mut(world).zip(from_rows) {
+                        *value = before[row as usize].clone();
+                    }
+                )*
+            }
         }
     };
 }
@@ -81,6 +92,10 @@ impl Roster {
         self.entities.len() as u32
     }
 
+    pub(super) fn seat(&mut self, id: AgentId, entity: Entity) {
+        self.entities[id.0 as usize - 1] = Some(entity);
+    }
+
     pub(super) fn skip_to(&mut self, id: u32) {
         self.entities.resize(self.entities.len().max(id as usize), None);
     }
@@ -91,7 +106,7 @@ pub(super) fn admit(world: &mut World, mouse: Mouse) {
     let entity = world.spawn(mouse).id();
     let mut roster = world.resource_mut::<Roster>();
     roster.skip_to(id);
-    roster.entities[id as usize - 1] = Some(entity);
+    roster.seat(AgentId(id), entity);
     roster.living += 1;
 }
 

@@ -8,7 +8,6 @@ use super::desire::Desire;
 use super::event::{Event, EventKind, Log};
 use super::mating::{self, Courtship};
 use super::motion::Motion;
-use super::path::Path;
 use super::perception::Percepts;
 use super::rodent::{AgentId, Rodent};
 use super::schedule::Phase;
@@ -55,8 +54,7 @@ impl Target {
     }
 }
 
-type Chooser<'a> =
-    (&'a AgentId, &'a Rodent, &'a Desire, &'a Courtship, &'a Percepts, &'a Path, &'a mut Target, &'a mut Motion);
+type Chooser<'a> = (&'a AgentId, &'a Rodent, &'a Desire, &'a Courtship, &'a Percepts, &'a mut Target, &'a mut Motion);
 
 fn choose_targets(
     habitat: Res<Habitat>,
@@ -66,24 +64,25 @@ fn choose_targets(
     mut animals: Query<Chooser>,
 ) {
     let short_m = STOP_SHORT * habitat.params().body_length_m;
-    for_each_animal(&mut animals, |(&id, rodent, desire, courtship, percepts, path, mut target, mut motion)| {
+    for_each_animal(&mut animals, |(&id, rodent, desire, courtship, percepts, mut target, mut motion)| {
         // A courting pair steer by each other, which `mating` sees to.
         if *courtship != Courtship::Single {
             return;
         }
-        let wanted = percepts.members(&crowd).filter(|member| match desire {
-            Desire::Reproduction => mating::suits(rodent.sex, member.presence),
-            Desire::Foraging => member.presence == Presence::Food,
-            Desire::Rest | Desire::None => false,
-        });
-        let chosen = nearest(path.end(), wanted).map_or(Target::None, Target::of);
+        let (eye, seen) = (percepts.eye, percepts.members(&crowd));
+        let chosen = match desire {
+            Desire::Reproduction => nearest(eye, seen.filter(|member| mating::suits(rodent.sex, member.presence))),
+            Desire::Foraging => nearest(eye, seen.filter(|member| member.presence == Presence::Food)),
+            Desire::Rest | Desire::None => None,
+        };
+        let chosen = chosen.map_or(Target::None, Target::of);
         if let Some(mate) = chosen.mate().filter(|&mate| target.mate() != Some(mate)) {
             log.record(Event {
                 t_s: clock.start_s(),
                 kind: EventKind::Sighting,
                 id,
                 other: Some(mate),
-                at: path.end(),
+                at: percepts.eye,
             });
         }
         *target = chosen;
@@ -97,8 +96,8 @@ fn choose_targets(
 }
 
 /// Ties go by number and then by place, never by the order of the list.
-pub(super) fn nearest<'a>(to: Point, members: impl Iterator<Item = &'a Member>) -> Option<&'a Member> {
-    let rank = |member: &Member| (Target::of(member).mate(), member.at.x.to_bits(), member.at.y.to_bits());
+fn nearest<'a>(to: Point, members: impl Iterator<Item = &'a Member>) -> Option<&'a Member> {
+    let rank = |member: &Member| (member.presence.mouse(), member.at.x.to_bits(), member.at.y.to_bits());
     members.min_by(|a, b| {
         a.at.distance_squared(to).total_cmp(&b.at.distance_squared(to)).then_with(|| rank(a).cmp(&rank(b)))
     })

@@ -36,6 +36,7 @@ impl WallHeading {
     }
 }
 
+#[inline(always)]
 fn piece<'a>(walker: &Walker<'a>, face: Face) -> Option<&'a Piece> {
     walker.habitat.contours.piece(walker.habitat.map(), face)
 }
