@@ -4,19 +4,20 @@ use std::path::PathBuf;
 
 use super::Workbench;
 use super::command::Command;
-use super::dialogs::{Dialog, Export, Help, NewLevel, Purpose, Question, Resize, Resolution};
+use super::dialogs::{Dialog, Export, Help, NewLevel, Purpose, Resize, Resolution};
 use super::editor::Tool;
 use super::filing::Next;
 use super::memory::Autosave;
 use super::notices::Notice;
 use super::panels::Tab;
+use super::revising::Revision;
 use super::studio::Selection;
 use crate::error::Result;
-use crate::level::{Clip, Edit, Level, Thing, cleared};
+use crate::level::{Edit, Level};
 use crate::map::Point;
 use crate::scene::{Overlay, Pixel};
 use crate::sim::{AgentId, EventKind};
-use crate::timeline::{Bookmark, Change, Marks, Timeline};
+use crate::timeline::{Bookmark, Marks};
 
 /// The height of ground in view after going to a mouse or a place.
 const CLOSE_UP_M: f64 = 2.5;
@@ -40,8 +41,8 @@ pub(super) enum Action {
     MapOpacity(f32),
     Tell(Notice),
     Ask(Box<dyn Dialog>),
-    /// Drops the run's future, and then makes a revision.
-    Branch(Revision),
+    /// Drops the run's future, and then makes a revision that was meant for this level.
+    Branch(Revision, Box<Level>),
     /// Goes on to something that replaces the level, once unsaved work has been seen to.
     Leave(Next),
     /// The same, with the user's consent to lose it.
@@ -56,16 +57,6 @@ pub(super) enum Action {
     Reload(Box<Level>),
 }
 
-/// A change to the level, which the run follows.
-#[derive(Clone)]
-pub(super) enum Revision {
-    Edit(Edit),
-    /// An edit that shrinks a group of mice, and the one of them that is to go.
-    Without(AgentId, Edit),
-    Undo,
-    Redo,
-}
-
 impl From<Edit> for Action {
     fn from(edit: Edit) -> Self {
         Self::Revise(Revision::Edit(edit))
@@ -73,6 +64,16 @@ impl From<Edit> for Action {
 }
 
 impl Action {
+    fn ends_the_run(&self) -> bool {
+        match self {
+            Self::Do(command) => matches!(command, Command::Restart | Command::Quit),
+            Self::Revise(Revision::Edit(edit)) => edit.restarts(),
+            Self::Leave(Next::Open(file)) | Self::File(Purpose::Open, file) => !super::filing::is_map(file),
+            Self::Leave(_) => true,
+            _ => false,
+        }
+    }
+
     pub(super) fn ask(dialog: impl Dialog + 'static) -> Self {
         Self::Ask(Box::new(dialog))
     }
@@ -80,11 +81,15 @@ impl Action {
 
 impl Workbench {
     pub(super) fn perform(&mut self, action: Action) -> Result<()> {
+        if self.studio.has_unsaved_marks() && action.ends_the_run() {
+            self.dialog.get_or_insert(Box::new(super::dialogs::Question::LoseMarks(Some(Box::new(action)))));
+            return Ok(());
+        }
         let studio = &mut self.studio;
         match action {
             Action::Do(command) => return self.obey(command),
             Action::Revise(revision) => return self.revise(revision),
-            Action::Branch(revision) => return self.branch(revision),
+            Action::Branch(revision, base) => return self.branch(revision, &base),
             Action::Leave(next) => return self.leave(next),
             Action::LeaveNow(next) => return self.go_on_to(next),
             Action::File(purpose, path) => return self.use_file(purpose, &path),
@@ -123,65 +128,9 @@ impl Workbench {
         self.studio.playback.set(playing, self.studio.playback.gear, &mut self.studio.worker);
     }
 
-    fn seek(&mut self, t_s: f64) {
+    pub(super) fn seek(&mut self, t_s: f64) {
         self.play(false);
-        self.studio.worker.send(move |stage| stage.seek(t_s));
-        // Until the worker says otherwise, so that no edit slips into the past unasked.
-        self.studio.worker.report.in_past = true;
-    }
-
-    /// Starts the run again from the level as it now is.
-    pub(super) fn restart(&mut self) {
-        let level = self.studio.level().clone();
-        self.studio.worker.send(move |stage| stage.start(Timeline::new(&level), 0.0));
-        self.studio.worker.report.in_past = false;
-        self.studio.marks = Marks::default();
-    }
-
-    pub(super) fn revise(&mut self, revision: Revision) -> Result<()> {
-        let restarts = matches!(&revision, Revision::Edit(edit) if edit.restarts());
-        if self.studio.report().in_past && !restarts {
-            self.play(false);
-            self.dialog.get_or_insert(Box::new(Question::Branch(revision)));
-            return Ok(());
-        }
-        let document = &mut self.studio.document;
-        let (leaver, edit) = match revision {
-            Revision::Edit(edit) => (None, document.apply(&edit)?.then_some(edit)),
-            Revision::Without(id, edit) => (Some(id), document.apply(&edit)?.then_some(edit)),
-            Revision::Undo => (None, document.retrace(true)?),
-            Revision::Redo => (None, document.retrace(false)?),
-        };
-        if edit.as_ref().is_some_and(Edit::restarts) {
-            self.restart();
-            return Ok(());
-        }
-        let paused = !self.studio.playback.playing;
-        for change in leaver.map(Change::RemoveAnimal).into_iter().chain(edit.map(Change::Level)) {
-            self.studio.worker.send(move |stage| stage.change(change, paused));
-        }
-        Ok(())
-    }
-
-    fn branch(&mut self, revision: Revision) -> Result<()> {
-        let answer = self.studio.worker.ask(|stage| {
-            stage.change(Change::Level(Edit::Several(Vec::new())), true);
-            (stage.watcher.timeline.level().clone(), stage.watcher.timeline.time_s())
-        });
-        let Ok((level, now_s)) = answer.recv() else { return Ok(()) };
-        self.studio.worker.report.in_past = false;
-        let Marks { bookmarks, in_s, out_s } = &mut self.studio.marks;
-        bookmarks.retain(|bookmark| bookmark.t_s <= now_s);
-        [in_s, out_s].into_iter().for_each(|point_s| _ = point_s.take_if(|point_s| *point_s > now_s));
-        if *level != *self.studio.level() {
-            // The level goes back with the run. Only painting means the same on both levels.
-            self.studio.document.apply(&Edit::Replace(Box::new((*level).clone())))?;
-            self.studio.document.end_gesture();
-            if !matches!(revision, Revision::Edit(Edit::Paint(_))) {
-                return Ok(());
-            }
-        }
-        self.revise(revision)
+        self.studio.worker.jump(t_s < f64::MAX, move |stage| stage.seek(t_s));
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
@@ -202,8 +151,8 @@ impl Workbench {
             }
             Command::Record => return self.toggle_recording(),
             Command::Quit => return self.leave(Next::Quit),
-            Command::Resize => self.dialog = Some(Box::new(Resize::of(studio.level()))),
-            Command::Resolution => self.dialog = Some(Box::new(Resolution(studio.level().map.cell_m()))),
+            Command::Resize => self.dialog = Some(Box::new(Resize::of(studio.document.level()))),
+            Command::Resolution => self.dialog = Some(Box::new(Resolution(studio.document.level().map.cell_m()))),
             Command::Help => self.dialog = Some(Box::new(Help)),
             Command::Undo => return self.revise(Revision::Undo),
             Command::Redo => return self.revise(Revision::Redo),
@@ -220,11 +169,11 @@ impl Workbench {
             Command::Use(tool) => self.editor.take_up(tool),
             Command::PlayPause => self.play(!self.studio.playback.playing),
             Command::Step | Command::StepBack => {
-                studio.worker.report.in_past |= command == Command::StepBack;
+                let into_past = studio.worker.is_in_past() || command == Command::StepBack;
                 if studio.playback.playing {
                     self.play(false);
                 }
-                self.studio.worker.send(move |stage| stage.step(command == Command::Step));
+                self.studio.worker.jump(into_past, move |stage| stage.step(command == Command::Step));
             }
             Command::Faster => return self.perform(Action::Gear(gear + 1)),
             Command::Slower => return self.perform(Action::Gear(gear.saturating_sub(1))),
@@ -268,73 +217,5 @@ impl Workbench {
             }
         }
         Ok(())
-    }
-
-    fn on_selection(&mut self, command: Command) -> Result<()> {
-        let (level, selection) = (self.studio.level(), self.studio.selection);
-        let revision = match (command, selection) {
-            (Command::Paste, _) => {
-                self.editor.begin_paste();
-                return Ok(());
-            }
-            (Command::Turn(turn), _) if self.editor.turn_paste(turn) => return Ok(()),
-            (Command::Copy | Command::Cut, Selection::Area(area)) => {
-                self.editor.clipboard = Some(Clip::of(level, area));
-                return if command == Command::Cut { self.on_selection(Command::Delete) } else { Ok(()) };
-            }
-            (Command::Turn(turn), Selection::Area(area)) => {
-                let clip = Clip::of(level, area).turned(turn);
-                let to = clip.around(area.min + (area.size() - 1) / 2).pushed_into(level.map.bounds());
-                // The whole map turns with its grid, or its ends would be cut off.
-                if area == level.map.bounds() && to != area {
-                    let mut turned =
-                        level.framed(crate::map::CellBox { min: area.min, max: area.max.max(to.size() - 1) })?;
-                    turned.apply(&clip.moved(&turned, area, area.min))?;
-                    let turned = turned.framed(crate::map::CellBox { min: area.min, max: to.size() - 1 })?;
-                    self.studio.selection = Selection::Area(turned.map.bounds());
-                    return self.revise(Revision::Edit(Edit::Replace(Box::new(turned))));
-                }
-                let edit = clip.moved(level, area, to.min);
-                self.studio.selection = Selection::Area(to);
-                Revision::Edit(edit)
-            }
-            (Command::Crop, Selection::Area(area)) => {
-                let cropped = Edit::Replace(Box::new(level.framed(area)?));
-                self.studio.selection = Selection::Nothing;
-                self.studio.camera.fit();
-                Revision::Edit(cropped)
-            }
-            (Command::Delete, _) => {
-                let Some(revision) = self.deletion() else { return Ok(()) };
-                self.studio.selection = Selection::Nothing;
-                revision
-            }
-            _ => return Ok(()),
-        };
-        self.revise(revision)
-    }
-
-    fn deletion(&self) -> Option<Revision> {
-        let level = self.studio.level();
-        Some(Revision::Edit(match self.studio.selection {
-            Selection::Nothing => return None,
-            Selection::Animal(_) => return Some(removal(level, self.studio.selected_animal()?)),
-            Selection::Thing(index) => Edit::RemoveThing(index),
-            Selection::Zone(index) => {
-                Edit::SetZones([level.zones.get(..index)?, level.zones.get(index + 1..)?].concat())
-            }
-            Selection::Area(area) => cleared(level, area),
-        }))
-    }
-}
-
-/// Takes an animal out of the run, and out of the level.
-pub(super) fn removal(level: &Level, animal: &crate::sim::Animal) -> Revision {
-    match level.things.get(animal.origin) {
-        Some(Thing::Mice { count }) => Revision::Without(
-            animal.id,
-            Edit::ReplaceThing(animal.origin, Thing::Mice { count: count.saturating_sub(1) }),
-        ),
-        _ => Revision::Edit(Edit::RemoveThing(animal.origin)),
     }
 }

@@ -107,12 +107,21 @@ impl Document {
         Ok(true)
     }
 
+    /// Goes back to an earlier level, as one step that `later_edits` undoes.
+    pub(super) fn roll_back(&mut self, earlier: Level, later_edits: Edit) {
+        self.end_gesture();
+        self.level = earlier;
+        self.undo.push(later_edits);
+        self.redo.clear();
+        self.changed();
+    }
+
     pub(super) fn end_gesture(&mut self) {
         if std::mem::take(&mut self.mid_gesture) {
             let mut cells = 0;
             let too_old = self.undo.iter().rposition(|step| {
                 let over = cells > MOST_UNDO_CELLS;
-                cells += step.cells_held();
+                cells += step.cells_held(&self.level);
                 over
             });
             self.undo.drain(..too_old.map_or(0, |last| last + 1));
@@ -154,9 +163,15 @@ impl Document {
         self.changed();
     }
 
-    /// Whether another program has changed the file. It is true once for each change.
+    /// Whether another program has changed or removed the file. It is true once for each change.
     pub(super) fn file_has_changed(&mut self) -> bool {
         let time = self.file.as_deref().and_then(modified);
-        time.is_some() && std::mem::replace(&mut self.file_time, time) != time
+        std::mem::replace(&mut self.file_time, time) != time
+    }
+
+    /// The file no longer holds what it did, so this may be the only copy.
+    pub(super) fn mark_unlike_file(&mut self) {
+        self.safe = None;
+        self.changed();
     }
 }

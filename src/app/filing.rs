@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::Workbench;
-use super::actions::Revision;
 use super::dialogs::{FilePicker, Import, Purpose, Question};
 use super::document::Document;
 use super::memory::{self, Autosave};
 use super::notices::Notice;
 use super::recorder::Recorder;
+use super::revising::Revision;
 use super::studio::Selection;
 use crate::error::{Error, Result};
 use crate::files;
@@ -28,13 +28,16 @@ pub(super) enum Next {
     Quit,
 }
 
+/// Whether opening it means importing it.
+pub(super) fn is_map(file: &Path) -> bool {
+    file.is_file() && !Level::is_level_file(file) && !Timeline::is_saved_run(file)
+}
+
 impl Workbench {
     pub(super) fn leave(&mut self, next: Next) -> Result<()> {
         // A map opens in the import dialog, which comes back here with its level.
         if let Next::Open(file) = &next
-            && file.is_file()
-            && !Level::is_level_file(file)
-            && !Timeline::is_saved_run(file)
+            && is_map(file)
         {
             self.dialog = Some(Box::new(Import::of(file)));
         } else if matches!(next, Next::Quit) && self.studio.jobs.is_busy() {
@@ -94,8 +97,8 @@ impl Workbench {
         self.take_up(Document::opened(opened.timeline.latest_level(), None));
         self.play(false);
         self.studio.marks = opened.timeline.marks.clone();
-        self.studio.worker.report.in_past = true;
-        self.studio.worker.send(move |stage| stage.start(opened.timeline, opened.at_s));
+        self.studio.saved_marks = self.studio.marks.clone();
+        self.studio.worker.jump(true, move |stage| stage.start(opened.timeline, opened.at_s));
         opened.remark.into_iter().for_each(|remark| self.notices.add(Notice::lasting(remark)));
         Ok(())
     }
@@ -126,7 +129,7 @@ impl Workbench {
                 return then.map_or(Ok(()), |next| self.go_on_to(next));
             }
             Purpose::ExportMap => {
-                export::write(studio.level(), path)?;
+                export::write(studio.document.level(), path)?;
                 self.notices.add(Notice::saved("the map", path));
             }
             Purpose::Underlay => {
@@ -142,6 +145,7 @@ impl Workbench {
                 }))));
             }
             Purpose::SaveRun => {
+                studio.saved_marks = studio.marks.clone();
                 studio.memory.remember(path);
                 self.on_copy_of_run("Saving", path, |timeline, at_s, path, go_on| {
                     Ok(timeline.save(at_s, path, go_on)?.then(|| Notice::saved("the run", path)))
@@ -190,9 +194,11 @@ impl Workbench {
     }
 
     pub(super) fn file_changed(&mut self) -> Result<()> {
-        let Some(file) = self.studio.document.file() else { return Ok(()) };
+        let at_stake = self.studio.document.is_unsaved() || self.studio.has_unsaved_marks();
+        self.studio.document.mark_unlike_file();
+        let Some(file) = self.studio.document.file().filter(|file| file.exists()) else { return Ok(()) };
         let level = Level::open(file)?;
-        if self.studio.document.is_unsaved() && level != *self.studio.level() {
+        if at_stake && level != *self.studio.document.level() {
             self.dialog = Some(Box::new(Question::Reload(Box::new(level))));
             return Ok(());
         }
@@ -201,7 +207,7 @@ impl Workbench {
 
     /// It is a step like any other, so Undo brings back what was there.
     pub(super) fn reload(&mut self, level: Level) -> Result<()> {
-        if level != *self.studio.level() {
+        if level != *self.studio.document.level() {
             self.revise(Revision::Edit(Edit::Replace(Box::new(level))))?;
             self.notices
                 .add(Notice::news(format!("{} changed on disk, and was loaded again.", self.studio.document.title())));

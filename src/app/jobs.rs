@@ -72,7 +72,8 @@ impl Jobs {
 
 /// A value worked out in the background, and worked out again whenever what it depends on has changed.
 pub(super) struct Derived<Key, Value> {
-    done: Option<(Key, Value)>,
+    /// With no value if working it out failed.
+    done: Option<(Key, Option<Value>)>,
     running: Option<(Key, JoinHandle<Value>)>,
 }
 
@@ -90,7 +91,7 @@ impl<Key: PartialEq, Value: Send + 'static> Derived<Key, Value> {
         work: impl FnOnce() -> Work,
     ) -> bool {
         if let Some((key, thread)) = self.running.take_if(|(_, thread)| thread.is_finished()) {
-            self.done = thread.join().ok().map(|value| (key, value));
+            self.done = Some((key, thread.join().ok()));
         }
         let current = self.done.as_ref().is_some_and(|(done, _)| *done == key);
         if !current && self.running.is_none() {
@@ -101,6 +102,6 @@ impl<Key: PartialEq, Value: Send + 'static> Derived<Key, Value> {
 
     /// The latest, which may be out of date.
     pub(super) fn value(&self) -> Option<&Value> {
-        self.done.as_ref().map(|(_, value)| value)
+        self.done.as_ref()?.1.as_ref()
     }
 }

@@ -1,12 +1,15 @@
 //! The window's style, and the small widgets that its panels share.
 
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
 use bevy_egui::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use bevy_egui::egui::{self, Color32, DragValue, FontId, Pos2, RichText, TextStyle, Ui, vec2};
+use egui_file_dialog::FileDialog;
 
+use crate::map::Map;
 use crate::scene::{Colour, Pixel, theme};
-use crate::units::{parse_length, trimmed};
+use crate::units::{length_text, parse_length, trimmed};
 
 const FAINT: Color32 = Color32::from_gray(92);
 
@@ -30,6 +33,8 @@ pub(super) fn pixel(pos: Pos2) -> Pixel {
 }
 
 pub(super) fn install(ctx: &egui::Context) {
+    // So that what has been typed counts when the next act is a drag on the map.
+    ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
     ctx.set_theme(egui::Theme::Light);
     ctx.style_mut_of(egui::Theme::Light, |style| {
         for (kind, size) in
@@ -55,6 +60,29 @@ pub(super) fn install(ctx: &egui::Context) {
             widget.fg_stroke.color = colour(theme::INK);
         }
     });
+}
+
+/// Whether a field had the keyboard when this frame began. egui takes it away at Escape, before anything is drawn.
+pub(super) fn was_typing(ctx: &egui::Context) -> bool {
+    ctx.data(|data| data.get_temp(egui::Id::new("typing"))).unwrap_or(false)
+}
+
+/// Call it at the end of every frame.
+pub(super) fn note_typing(ctx: &egui::Context) {
+    let typing = ctx.egui_wants_keyboard_input();
+    ctx.data_mut(|data| data.insert_temp(egui::Id::new("typing"), typing));
+}
+
+/// A map's size in metres and in cells.
+pub(super) fn extent(map: &Map) -> String {
+    let ([width, depth], size) = (map.size_m().to_array().map(length_text), map.size());
+    format!("{width} × {depth}: {} × {} cells of {}", size.x, size.y, length_text(map.cell_m()))
+}
+
+/// Folders are read at once, so that the window can sleep while it is open. Its search box is unreadable on light.
+pub(super) fn file_dialog(title: &str, folder: PathBuf) -> FileDialog {
+    let dialog = FileDialog::new().title(title).initial_directory(folder).load_via_thread(false).show_search(false);
+    dialog.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 420.0])
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, PointerButton, Rect, Sense, Ui};
 
 use super::actions::Action;
 use super::command::Command;
-use super::editor::Editor;
+use super::editor::{Editor, Tool};
 use super::look::{self, colour, pixel};
 use super::painting::{self, Ground, Picture};
 use super::studio::Studio;
@@ -16,7 +16,11 @@ const SWITCHES: [(Overlay, &str, &str); 7] = [
     (Overlay::Trails, "Trails", "Where each mouse has been in the last few seconds"),
     (Overlay::Discs, "Discs", "What each mouse can perceive, less what walls hide"),
     (Overlay::Headings, "Headings", "The way each mouse faces"),
-    (Overlay::Heat, "Heat map", "Where mice have spent their time since this was switched on; darker is longer"),
+    (
+        Overlay::Heat,
+        "Heat map",
+        "Where mice have spent their time since this was switched on or the run was rewound; darker is longer",
+    ),
     (Overlay::Labels, "Numbers", "Each mouse's number, as in tracks.csv"),
     (Overlay::Zones, "Zones", "The named zones"),
     (Overlay::Grid, "Grid", "The edges of the cells"),
@@ -50,7 +54,7 @@ impl MapView {
                 steer(ui, &response, studio, editor);
                 let mut canvas = Canvas::new(1.0);
                 scene::draw(&mut canvas, studio.frame(), &studio.camera.view, &studio.overlays);
-                warnings(&mut canvas, studio);
+                warnings(&mut canvas, studio, editor);
                 editor.work(ui, &response, studio, &mut canvas, actions);
                 let painter = ui.painter_at(area);
                 self.paint_ground(&painter, studio, actions);
@@ -105,7 +109,10 @@ fn steer(ui: &Ui, response: &egui::Response, studio: &mut Studio, editor: &Edito
     if shift != egui::Vec2::ZERO {
         studio.camera.pan(Pixel::new(shift.x, shift.y));
     }
-    if let Some(at) = studio.selected_animal().map(|animal| animal.at).filter(|_| studio.camera.following)
+    // A map that slid under a pressed button would turn a click into a drag.
+    let held =
+        ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) && response.contains_pointer();
+    if let Some(at) = studio.selected_animal().map(|animal| animal.at).filter(|_| studio.camera.following && !held)
         && studio.camera.pursue(at, f64::from(elapsed_s))
     {
         ui.ctx().request_repaint();
@@ -114,7 +121,11 @@ fn steer(ui: &Ui, response: &egui::Response, studio: &mut Studio, editor: &Edito
     studio.camera.frame(&map, pixel(response.rect.min), pixel(response.rect.size().to_pos2()));
 }
 
-fn warnings(canvas: &mut Canvas, studio: &Studio) {
+/// A real map can have dozens, which would only be in the way of someone who is watching.
+fn warnings(canvas: &mut Canvas, studio: &Studio, editor: &Editor) {
+    if editor.tool == Tool::Select && studio.warnings().len() > 4 && studio.camera.is_fitted() {
+        return;
+    }
     let view = &studio.camera.view;
     let mut taken: Vec<Pixel> = Vec::new();
     for warning in studio.warnings().iter().filter(|warning| studio.shows_warnings && view.shows(warning.at, 0.0)) {

@@ -17,6 +17,8 @@ mod painting;
 mod panels;
 mod playback;
 mod recorder;
+mod revising;
+mod selection;
 mod shell;
 mod studio;
 mod worker;
@@ -89,6 +91,13 @@ impl Workbench {
         if pressed {
             self.studio.document.end_gesture();
         }
+        if self.studio.worker.has_died() {
+            self.studio.worker = worker::Worker::new(crate::timeline::Timeline::new(self.studio.document.level()));
+            self.play(false);
+            self.notices.add(crate::error::Error::other(
+                "the run stopped on a fault in thigmo, and is back at its start; your level is unharmed",
+            ));
+        }
         self.studio.direct(now_s);
         self.studio
             .worker
@@ -98,13 +107,14 @@ impl Workbench {
             .for_each(|notice| self.notices.add(notice));
         self.studio.settle_selection();
 
-        let mut actions = std::mem::take(&mut self.pending);
+        let (waiting, mut actions) = (std::mem::take(&mut self.pending), Vec::new());
         self.read_keys_and_drops(ctx, &mut actions);
         panels::show(ui, &self.studio, &mut self.editor, &mut self.tab, &mut actions);
         let map_area = self.map_view.show(ui, &mut self.studio, &mut self.editor, &mut actions);
         self.dialog.take_if(|dialog| !dialog.show(ctx, &self.studio, &mut actions));
         self.notices.show(ctx, map_area);
 
+        actions.extend(waiting);
         let acted = !actions.is_empty();
         for action in actions {
             if let Err(error) = self.perform(action) {
@@ -112,6 +122,7 @@ impl Workbench {
             }
         }
         self.asked = if acted { self.studio.worker.sent } else { self.asked };
+        look::note_typing(ctx);
         let in_gesture = ctx.input(|input| input.pointer.any_down()) || ctx.egui_wants_keyboard_input();
         if !in_gesture {
             self.studio.document.end_gesture();
@@ -128,13 +139,21 @@ impl Workbench {
         }
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         actions.extend(dropped.map(|file| Action::Leave(filing::Next::Open(file))));
-        if !ctx.egui_wants_keyboard_input() && !egui::Popup::is_any_open(ctx) {
-            // While a shape is being drawn, plain keys type its size.
-            let typing = self.editor.is_drawing();
-            let pressed = Command::take_pressed(ctx, |command, modifiers| {
-                !typing || modifiers.command || command == Command::Cancel
+        if !egui::Popup::is_any_open(ctx) {
+            let (in_field, drawing) = (look::was_typing(ctx), self.editor.is_drawing());
+            let pressed = Command::take_pressed(ctx, |command, modifiers| match command {
+                _ if in_field => matches!(command, Command::Save | Command::SaveAs | Command::Open | Command::Quit),
+                // While a shape is being drawn, plain keys type its size.
+                _ => !drawing || modifiers.command || command == Command::Cancel,
             });
-            actions.extend(pressed.into_iter().map(Action::Do));
+            let asked = pressed.into_iter().map(Action::Do);
+            if in_field {
+                // What has been typed counts first, which takes the field a frame.
+                self.pending.extend(asked);
+                ctx.memory_mut(|memory| self.pending.iter().take(1).for_each(|_| memory.stop_text_input()));
+            } else {
+                actions.extend(asked);
+            }
         }
     }
 

@@ -29,6 +29,7 @@ pub(super) struct Studio {
     pub(super) worker: Worker,
     pub(super) playback: Playback,
     pub(super) marks: Marks,
+    pub(super) saved_marks: Marks,
     pub(super) camera: Camera,
     pub(super) selection: Selection,
     pub(super) overlays: Overlays,
@@ -51,6 +52,7 @@ impl Studio {
             document,
             playback: Playback::default(),
             marks: Marks::default(),
+            saved_marks: Marks::default(),
             camera: Camera::default(),
             selection: Selection::Nothing,
             overlays: [Overlay::Trails, Overlay::Zones].into(),
@@ -64,8 +66,19 @@ impl Studio {
         }
     }
 
+    /// The level on show, which tools work on: in the past, the one that the run had then.
     pub(super) fn level(&self) -> &Level {
-        self.document.level()
+        if self.worker.is_in_past() { &self.frame().level } else { self.document.level() }
+    }
+
+    /// Whether there are bookmarks, or in and out points, that no saved run holds.
+    pub(super) fn has_unsaved_marks(&self) -> bool {
+        self.marks != Marks::default() && self.marks != self.saved_marks
+    }
+
+    /// An animal whose `origin` can be trusted: not while the run has yet to follow an edit to the things.
+    pub(super) fn editable_animal(&self, id: AgentId) -> Option<&Animal> {
+        self.frame().animal(id).filter(|_| self.frame().level.things == self.level().things)
     }
 
     pub(super) fn report(&self) -> &Report {

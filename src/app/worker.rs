@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::notices::Notice;
 use super::recorder::Recorder;
+use crate::error::Result;
 use crate::scene::{Frame, Overlays, Watcher};
 use crate::sim::{AgentId, Event};
 use crate::timeline::{Change, Timeline};
@@ -29,7 +30,7 @@ pub(super) struct Report {
     pub(super) earliest_s: f64,
     pub(super) end_s: f64,
     /// Whether the run has been further than this.
-    pub(super) in_past: bool,
+    in_past: bool,
     pub(super) events: Arc<Vec<Event>>,
     pub(super) change_times_s: Vec<f64>,
     /// The length so far of the video being recorded.
@@ -92,15 +93,15 @@ impl Stage {
         }
     }
 
-    pub(super) fn change(&mut self, change: Change, paused: bool) {
+    pub(super) fn change(&mut self, change: Change, paused: bool) -> Result<()> {
         self.finish_seeking();
-        if let Err(error) = self.watcher.timeline.change(change) {
-            self.notices.push(error.into());
-        } else if paused {
+        self.watcher.timeline.change(change)?;
+        if paused {
             // A change takes effect between ticks, so that is the instant to show.
             self.playhead_s = self.watcher.timeline.time_s();
             self.pause();
         }
+        Ok(())
     }
 
     /// The run as it stands, and the instant on show.
@@ -125,17 +126,24 @@ impl Stage {
 
     pub(super) fn finish_seeking(&mut self) {
         if let Some(t_s) = self.seek_s.take() {
-            self.watcher.seek(t_s);
-            // Within the latest tick, the edits made at its end are part of the present.
-            if self.watcher.timeline.time_s() >= self.watcher.timeline.end_s() {
-                self.watcher.timeline.catch_up();
+            // Heat from the future, or counted twice, would mislead.
+            if t_s < self.playhead_s {
+                self.watcher.cool();
             }
+            self.watcher.seek(t_s);
             (self.playhead_s, self.goal_s) = (t_s, t_s);
         }
     }
 
     fn is_settled(&self) -> bool {
         self.seek_s.is_none() && self.playhead_s >= self.goal_s
+    }
+
+    /// Within the latest tick, the edits made at its end are part of the present.
+    fn catch_up_at_end(&mut self) {
+        if self.watcher.timeline.time_s() >= self.watcher.timeline.end_s() {
+            self.watcher.timeline.catch_up();
+        }
     }
 
     fn work(&mut self) {
@@ -202,6 +210,7 @@ impl Stage {
                 Err(TryRecvError::Disconnected) => return self.stop_recording(),
                 Err(TryRecvError::Empty) => {
                     self.work();
+                    self.catch_up_at_end();
                     // A frame is made only when the window has asked for something, or when the work is done.
                     if orders > reported || self.is_settled() {
                         _ = outbox.send(self.report(orders));
@@ -216,6 +225,8 @@ impl Stage {
 pub(super) struct Worker {
     orders: Option<Sender<Order>>,
     pub(super) sent: u64,
+    /// The number of the last order that made the run jump, and whether that may lead into the past.
+    jump: (u64, bool),
     reports: Receiver<Report>,
     pub(super) report: Report,
     thread: Option<JoinHandle<()>>,
@@ -236,11 +247,26 @@ impl Worker {
         let ((orders, inbox), (outbox, reports)) = (channel(), channel());
         let report = stage.report(0);
         let thread = std::thread::spawn(move || stage.serve(&inbox, &outbox));
-        Self { orders: Some(orders), sent: 0, reports, report, thread: Some(thread) }
+        Self { orders: Some(orders), sent: 0, jump: (0, false), reports, report, thread: Some(thread) }
     }
 
     pub(super) fn send(&mut self, order: impl FnOnce(&mut Stage) + Send + 'static) {
         self.sent += u64::from(self.orders.as_ref().is_some_and(|orders| orders.send(Box::new(order)).is_ok()));
+    }
+
+    /// Gives an order that makes the run jump: to its end, or perhaps into its past.
+    pub(super) fn jump(&mut self, into_past: bool, order: impl FnOnce(&mut Stage) + Send + 'static) {
+        self.send(order);
+        self.jump = (self.sent, into_past);
+    }
+
+    /// Whether the run has been further than where it is, or is about to be.
+    pub(super) fn is_in_past(&self) -> bool {
+        if self.has_obeyed(self.jump.0) { self.report.in_past } else { self.jump.1 }
+    }
+
+    pub(super) fn has_died(&self) -> bool {
+        self.thread.as_ref().is_some_and(JoinHandle::is_finished)
     }
 
     /// Gives an order whose answer comes later.

@@ -26,7 +26,11 @@ pub(super) fn open(setup: &Setup) -> Result<()> {
 #[cfg(feature = "app")]
 fn show(setup: &Setup, level: &Level, saved_run: bool) -> Result<bool, &'static str> {
     let shell = crate::app::Shell::prepare()?;
-    let file = Some(setup.source.clone()).filter(|source| Level::is_level_file(source));
+    // With flags such as `--mice` it is no longer the file's level, and Save must not write it over that unasked.
+    let is_its_file = |source: &std::path::PathBuf| {
+        Level::is_level_file(source) && Level::open(source).is_ok_and(|own| own == *level)
+    };
+    let file = Some(setup.source.clone()).filter(is_its_file);
     let memory = dirs::data_local_dir().unwrap_or_else(std::env::temp_dir).join("thigmo");
     let mut workbench = crate::app::Workbench::new(level.clone(), file, memory);
     if saved_run {

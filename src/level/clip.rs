@@ -1,6 +1,7 @@
 //! A rectangle of a level with the things in it, to move, copy, turn and flip.
 
 use super::{Edit, Level, Thing, tidy};
+use crate::error::Result;
 use crate::map::{Cell, CellBox, Map, Passage, Point, Terrain, TerrainId, degrees, direction};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -40,6 +41,16 @@ impl Clip {
             cells: area.cells().map(|cell| map.terrain_id(cell)).collect(),
             terrains: map.terrains().to_vec(),
             things: things_in(level, area).map(|index| relative(&level.things[index])).collect(),
+        }
+    }
+
+    /// One thing, and no ground.
+    pub fn of_thing(thing: &Thing) -> Self {
+        Self {
+            size: Cell::ONE,
+            cells: Vec::new(),
+            terrains: Vec::new(),
+            things: vec![thing.moved_to(Point::splat(0.5))],
         }
     }
 
@@ -106,6 +117,23 @@ impl Clip {
             other => other,
         });
         Edit::Several([Edit::paint(from.cells(), ground_around(&level.map, from))].into_iter().chain(parts).collect())
+    }
+}
+
+impl Level {
+    /// The whole level turned, grid and zones too. A georeference or a picture to trace would no longer fit, and goes.
+    pub(crate) fn turned(&self, turn: Turn) -> Result<Self> {
+        let (map, clip) = (&self.map, Clip::of(self, self.map.bounds()).turned(turn));
+        let terrain_at = |cell: Cell| clip.cells[(cell.y * clip.size.x + cell.x) as usize];
+        let turned =
+            Map::from_fn(clip.size.x as usize, clip.size.y as usize, map.cell_m(), clip.terrains.clone(), terrain_at)?;
+        let mut level = Self { georeference: None, underlay: None, ..self.clone() };
+        for (index, thing) in things_in(self, map.bounds()).zip(&clip.things) {
+            level.things[index] = thing.moved_to(tidy(thing.at().unwrap_or_default() * map.cell_m()));
+        }
+        let place = |at: Point| tidy(turn.of(at - map.size_m() / 2.0) + turned.size_m() / 2.0);
+        level.zones.iter_mut().for_each(|zone| zone.shape = zone.shape.moved(place));
+        level.on(turned)
     }
 }
 

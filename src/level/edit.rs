@@ -47,11 +47,13 @@ impl Edit {
         }
     }
 
-    /// The number of cells that it stores.
-    pub fn cells_held(&self) -> usize {
+    /// The number of cells that it stores, and does not share with `current`.
+    pub fn cells_held(&self, current: &Level) -> usize {
         let cells = |part: &Self| match part {
             Self::Paint(cells) => cells.len(),
-            Self::Replace(level) => level.map.size().element_product() as usize,
+            Self::Replace(level) if !Arc::ptr_eq(&level.map, &current.map) => {
+                level.map.size().element_product() as usize
+            }
             _ => 0,
         };
         self.parts().into_iter().map(cells).sum()

@@ -152,12 +152,12 @@ declare! {
         affinity_weight: f64 = [1.0, 0.0], number("", 0.0, 5.0), "Terrain preference", "How strongly a terrain's affinity biases wandering. 0: not at all.", PAPER;
     }
     "Darts and pauses" {
-        dart_s: f64 = [1.4, 1.4], duration(0.2, 600.0), "Dart", "Mean duration of a burst of movement.", OPEN_FIELD;
-        pause_s: f64 = [0.7, 0.0], duration(0.0, 600.0), "Pause", "Mean duration of a pause between darts. 0: constant speed.", OPEN_FIELD;
-        corner_stop_share: f64 = [0.4, 0.0], SHARE, "Corner stops", "Chance of lingering in an inside corner.", OPEN_FIELD;
+        dart_s: f64 = [1.1, 1.1], duration(0.2, 600.0), "Dart", "Mean duration of a burst of movement.", OPEN_FIELD;
+        pause_s: f64 = [0.55, 0.0], duration(0.0, 600.0), "Pause", "Mean duration of a pause between darts. 0: constant speed.", OPEN_FIELD;
+        corner_stop_share: f64 = [0.3, 0.0], SHARE, "Corner stops", "Chance of lingering in an inside corner.", OPEN_FIELD;
         corner_s: f64 = [1.8, 1.8], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
         turn_back_share: f64 = [0.06, 0.0], SHARE, "Turning back", "Chance of going back along the wall after a pause.", ASSUMED;
-        excursions_per_min: f64 = [7.0, 0.0], number("/min", 0.0, 60.0), "Excursions", "Trips into the open per minute of following a wall.", OPEN_FIELD;
+        excursions_per_min: f64 = [9.0, 0.0], number("/min", 0.0, 60.0), "Excursions", "Trips into the open per minute of following a wall.", OPEN_FIELD;
         excursion_m: f64 = [0.4, 0.4], number("m", 0.02, 100.0), "Excursion length", "Mean distance gone on such a trip before making for a wall.", ASSUMED;
     }
     "Meeting and mating" {

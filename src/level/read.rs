@@ -65,6 +65,7 @@ pub(super) fn read(text: &str) -> Result<Level> {
     let mut mice = 0;
     for thing in &document.things {
         let thing = source.checked(thing, |thing: Thing| {
+            let thing = thing.off_the_edge(&level.map);
             thing.check(&level.map)?;
             mice += thing.mice();
             super::check_mice(mice).map(|()| thing)
@@ -189,6 +190,9 @@ impl Source<'_> {
             MissingStructField { field, .. } => format!("the field `{field}` is missing; add it"),
             Eof => "the file ends too early; a closing bracket or quote is missing".into(),
             ExpectedComma => "syntax error: a comma or a closing bracket is missing here or on the line before".into(),
+            ExpectedMap | ExpectedString if self.is_in_params(part, error.span.end.line) => {
+                "parameters go in braces, with their names in quotes, like params: {\"speed_m_s\": 0.3}".into()
+            }
             ExpectedStringEnd => "syntax error: a closing quote is missing".into(),
             other => format!("syntax error: {other}; check the brackets, quotes and commas here"),
         };
@@ -196,6 +200,12 @@ impl Source<'_> {
         let line = self.line_of(part) + at.line - 1;
         let habit = self.0.lines().nth(line - 1).and_then(typing_habit).filter(|_| cause.starts_with("syntax"));
         Error::input(habit.map_or(cause, String::from)).at_line(line)
+    }
+
+    /// Whether the last field to open, up to this line of `part`, is `params`.
+    fn is_in_params(&self, part: &str, line: usize) -> bool {
+        let before = String::from_iter(part.lines().take(line));
+        before.rsplit_once("params:").is_some_and(|(_, rest)| !rest.contains('['))
     }
 
     fn checked<T: DeserializeOwned, U>(&self, raw: &RawValue, check: impl FnOnce(T) -> Result<U>) -> Result<U> {

@@ -47,7 +47,7 @@ impl Level {
         self.clone().on(map)
     }
 
-    fn on(mut self, map: Map) -> Result<Self> {
+    pub(super) fn on(mut self, map: Map) -> Result<Self> {
         self.map = Arc::new(map);
         // An empty edit moves things out of walls, and checks the rest.
         self.apply(&Edit::Several(Vec::new())).map(|_| self)

@@ -79,6 +79,15 @@ impl Thing {
         }
     }
 
+    /// A place exactly on the face of a wall, or on the map's edge, is taken to be on its free side.
+    pub(super) fn off_the_edge(self, map: &Map) -> Self {
+        let Some(at) = self.at().filter(|&at| map.is_wall(map.cell_at(at))) else { return self };
+        let mut beside = [Point::X, Point::Y, Point::ONE].into_iter().map(|way| at - way * 1e-4);
+        beside
+            .find(|&place| !map.is_wall(map.cell_at(place)))
+            .map_or(self.clone(), |place| self.moved_to(super::tidy(place)))
+    }
+
     pub(super) fn check(&self, map: &Map) -> Result<()> {
         match *self {
             Self::Mice { count } => return super::check_mice(count),

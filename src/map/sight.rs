@@ -11,7 +11,7 @@ const TOUCH_CELLS: f64 = 1e-9;
 pub struct Viewpoint<'a> {
     map: &'a Map,
     eye: Point,
-    /// The bottom-left of those cells.
+    /// The middle of the bottom-left of those cells, in cells.
     corner: Point,
     /// A byte for each row.
     walls: u64,
@@ -19,19 +19,28 @@ pub struct Viewpoint<'a> {
 
 impl Viewpoint<'_> {
     /// The same as `Map::in_sight`.
-    #[inline]
+    #[inline(always)]
     pub fn sees(&self, place: Point) -> bool {
+        // From here on, the middles of cells are whole numbers.
         let [a, b] = [self.eye, place].map(|point| point * self.map.cells_per_m - self.corner);
-        let (min, max) = (a.min(b) - 2.0 * TOUCH_CELLS, a.max(b) + 2.0 * TOUCH_CELLS);
-        if min.min_element() >= 0.0 && max.max_element() < 8.0 {
-            let (min, max) = (min.as_ivec2(), max.as_ivec2());
-            let columns = (2u64 << max.x) - (1 << min.x);
-            let rows = 0x0101_0101_0101_0101 >> (8 * (7 - max.y + min.y)) << (8 * min.y);
-            if self.walls & (columns * rows) == 0 {
-                return true;
-            }
+        // Adding this leaves the nearest whole number in the low bits, much faster than a cast.
+        let rounded = |number: f64| (number + 6_755_399_441_055_744.0).to_bits() as u32;
+        let [[left, bottom], [right, top]] =
+            [a.min(b) - TOUCH_CELLS, a.max(b) + TOUCH_CELLS].map(|end| end.to_array().map(rounded));
+        if left | bottom | right | top > 7 {
+            return self.map.in_sight(self.eye, place);
         }
-        self.map.in_sight(self.eye, place)
+        let rows = 0x0101_0101_0101_0101 >> (8 * (7 - top + bottom)) << (8 * bottom);
+        let mut walls = self.walls & (((2 << right) - (1 << left)) * rows);
+        let reach = (b - a).abs().element_sum() * (0.5 + TOUCH_CELLS);
+        while walls != 0 {
+            let wall = Point::new(f64::from(walls.trailing_zeros() % 8), f64::from(walls.trailing_zeros() / 8));
+            if (b - a).perp_dot(wall - a).abs() <= reach {
+                return false;
+            }
+            walls &= walls - 1;
+        }
+        true
     }
 }
 
@@ -40,7 +49,7 @@ impl Map {
     pub fn viewpoint(&self, eye: Point) -> Viewpoint<'_> {
         let corner = (eye * self.cells_per_m - 3.5).as_ivec2().clamp(Cell::NEG_ONE, self.size() - 1);
         let row = |up: i32| u64::from(self.walls.eight(corner.x, (corner.y + up).min(self.size().y))) << (8 * up);
-        Viewpoint { map: self, eye, corner: corner.as_dvec2(), walls: (0..8).map(row).sum() }
+        Viewpoint { map: self, eye, corner: corner.as_dvec2() + 0.5, walls: (0..8).map(row).sum() }
     }
 
     /// Whether no wall lies between two places. It is the same both ways.
@@ -53,6 +62,11 @@ impl Map {
     #[inline]
     pub fn can_walk(&self, from: Point, to: Point) -> bool {
         self.misses_walls(from, to, SKIN_M * self.cells_per_m)
+    }
+
+    /// Whether two bodies this close would touch: round a corner, but not through a thin wall.
+    pub fn within_touch(&self, a: Point, b: Point) -> bool {
+        [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| self.in_sight(a, via) && self.in_sight(via, b))
     }
 
     /// Tests, row by row, the run of cells that the segment passes within `margin` cells of.

@@ -16,7 +16,7 @@ pub(super) fn drawn_length_px(canvas: &Canvas, view: &View, body_length_m: f64, 
     match mice_in_view {
         ..=100 => true_px.max(18.0 * canvas.scale),
         101..=600 => true_px.max(12.0 * canvas.scale),
-        601..=5000 => true_px.max(8.0 * canvas.scale),
+        601..=5000 => true_px.max(6.5 * canvas.scale),
         _ => true_px.clamp(5.0 * canvas.scale, 10.0 * canvas.scale),
     }
 }

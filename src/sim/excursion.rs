@@ -13,20 +13,20 @@ const HOMING_TURN: f64 = 0.6;
 pub(super) fn set_out(walker: &mut Walker) -> Motion {
     let length_m = walker.dice.skewed(walker.habitat.params().excursion_m, LENGTH_SPREAD);
     let away = if walker.heading.side == Side::Left { -1.0 } else { 1.0 };
-    let way = direction(away * walker.dice.between(0.5, 1.5)).rotate(walker.path.course());
-    stride(walker, way, length_m).unwrap_or(Motion::AlongWall)
+    let course = walker.path.course();
+    let ways = [(); 3].map(|()| direction(away * walker.dice.between(0.5, 1.5)).rotate(course));
+    ways.into_iter().find_map(|way| stride(walker, way, length_m)).unwrap_or(Motion::AlongWall)
 }
 
 /// Chooses the next stride, on reaching the end of the last.
 pub(super) fn go_on(walker: &mut Walker, left_m: f64) -> Motion {
-    let (map, params) = (walker.habitat.map(), walker.habitat.params());
     let (here, course) = (walker.path.end(), walker.path.course());
     let way = if left_m > 0.0 {
         Some(waver(walker, course))
     } else {
-        let wall = map.nearest_wall(here, f64::INFINITY).map(|(_, wall)| wall - here);
-        let distant = wall.filter(|wall| wall.length() > params.wall_gap_m + params.body_length_m);
-        distant.map(|wall| turn_towards(course, wall.normalize(), HOMING_TURN))
+        let home = wall_following::nearest_contour(walker).map(|home| home - here);
+        let distant = home.filter(|home| home.length() > walker.habitat.params().body_length_m);
+        distant.map(|home| turn_towards(course, home.normalize(), HOMING_TURN))
     };
     way.and_then(|way| stride(walker, way, left_m)).unwrap_or_else(|| wall_following::rejoin_wall(walker))
 }

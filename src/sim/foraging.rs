@@ -39,6 +39,10 @@ impl Appetite {
         Self { hungry_from_s: now_s + dice.unit() * params.meal_interval_s }
     }
 
+    pub(super) fn lose_interest(&mut self, until_s: f64) {
+        self.hungry_from_s = self.hungry_from_s.max(until_s);
+    }
+
     pub(super) fn is_hungry(&self, now_s: f64) -> bool {
         now_s >= self.hungry_from_s
     }

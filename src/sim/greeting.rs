@@ -5,18 +5,22 @@ use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
 use super::event::{Event, EventKind, Log};
+use super::foraging::Appetite;
 use super::mating::Courtship;
 use super::meeting::Meetings;
 use super::motion::{Halt, Motion};
 use super::path::Path;
 use super::population::Roster;
-use super::rodent::AgentId;
+use super::rodent::{AgentId, Rodent};
 use super::schedule::Encounter;
+use super::targeting::Target;
 use super::{Clock, Habitat};
 use crate::map::Point;
 
 /// A mouse that has just sniffed another does not stop to sniff again for this long.
 const SATISFIED_S: f64 = 8.0;
+/// A mouse that cannot get by another forgets its target for this long.
+const THWARTED_S: f64 = 20.0;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems((stop_to_sniff, move_on).chain().in_set(Encounter::Greeting));
@@ -91,6 +95,7 @@ fn move_on(
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut animals: Query<(&AgentId, Greeter)>,
+    mut interests: Query<(&Target, &mut Rodent, &mut Appetite)>,
     mut due: Local<Vec<AgentId>>,
 ) {
     let is_due =
@@ -112,29 +117,34 @@ fn move_on(
         let Some(Halt::Sniffing { course, .. }) = motion.halt() else { continue };
         *motion = match other {
             Some((_, true)) => continue,
-            Some((other, false)) => get_clear(&habitat, path.end(), course, other, &mut dice),
+            Some((other, false)) => {
+                let towards = (other - path.end()).normalize_or(course);
+                let ahead = course.dot(towards) > 0.0;
+                let onward = if ahead {
+                    get_round(&habitat, path.end(), other, &mut dice)
+                } else {
+                    dodge_to(&habitat, path.end(), course)
+                };
+                // With no room to get by, it gives up on its target for a while, and does not push for ever.
+                match interests.get_mut(entity).ok().filter(|_| onward.is_none()) {
+                    Some((Target::Mate { .. }, mut rodent, _)) if *courtship == Courtship::Single => {
+                        rodent.lose_interest(clock.end_s() + THWARTED_S)
+                    }
+                    Some((Target::Food { .. }, _, mut appetite)) => appetite.lose_interest(clock.end_s() + THWARTED_S),
+                    _ => {}
+                }
+                let onward = onward.filter(|_| !ahead || !dice.chance(habitat.params().retreat_share));
+                onward.or_else(|| retreat(&habitat, path.end(), course, towards)).unwrap_or(Motion::ADRIFT)
+            }
             None if courtship.is_pursuing() => Motion::ADRIFT,
             None => dodge_to(&habitat, path.end(), course).unwrap_or(Motion::ADRIFT),
         };
     }
 }
 
-fn get_clear(habitat: &Habitat, here: Point, course: Point, other: Point, dice: &mut Dice) -> Motion {
-    let towards = (other - here).normalize_or(course);
-    let onward = if course.dot(towards) <= 0.0 {
-        dodge_to(habitat, here, course)
-    } else if dice.chance(habitat.params().retreat_share) {
-        None
-    } else {
-        pass(habitat, here, other, dice)
-    };
-    let back = || {
-        [-course, -towards, towards.perp(), -towards.perp()]
-            .into_iter()
-            .filter(|way| way.dot(towards) < 1e-9)
-            .find_map(|way| dodge_to(habitat, here, way))
-    };
-    onward.or_else(back).unwrap_or(Motion::ADRIFT)
+fn retreat(habitat: &Habitat, here: Point, course: Point, towards: Point) -> Option<Motion> {
+    let ways = [-course, -towards, towards.perp(), -towards.perp()].into_iter();
+    ways.filter(|way| way.dot(towards) < 1e-9).find_map(|way| dodge_to(habitat, here, way))
 }
 
 /// A short step that sets the course, so that the animal takes to the wall in that direction.
@@ -146,15 +156,17 @@ fn dodge_to(habitat: &Habitat, here: Point, way: Point) -> Option<Motion> {
         .then_some(Motion::Dodging { next, then: None })
 }
 
-/// Steps out to whichever side has room, and goes past.
-fn pass(habitat: &Habitat, here: Point, other: Point, dice: &mut Dice) -> Option<Motion> {
+/// Steps out to whichever side has room and goes past or, where a wall lies just beyond the other, goes off to one side.
+fn get_round(habitat: &Habitat, here: Point, other: Point, dice: &mut Dice) -> Option<Motion> {
     let (map, body_m) = (habitat.map(), habitat.params().body_length_m);
     let (towards, apart_m) = ((other - here).normalize_or(Point::X), here.distance(other));
     let first = if dice.chance(0.5) { towards.perp() } else { -towards.perp() };
-    [first, -first].into_iter().find_map(|aside| {
+    let past = [first, -first].into_iter().find_map(|aside| {
         let next = here + aside * 0.65 * body_m + towards * (apart_m - 0.55 * body_m).max(0.0);
         let then = other + (aside * 0.6 + towards * 0.7) * body_m;
         let roomy = map.can_walk(here, next + aside * 0.15 * body_m) && map.can_walk(next, then);
         roomy.then_some(Motion::Dodging { next, then: Some(then) })
-    })
+    });
+    let mut sidesteps = [first, -first].into_iter().map(|aside| here + aside * body_m);
+    past.or_else(|| sidesteps.find(|&next| map.can_walk(here, next)).map(|next| Motion::Dodging { next, then: None }))
 }

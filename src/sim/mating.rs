@@ -17,6 +17,7 @@ use super::schedule::{Encounter, Phase};
 use super::targeting::Target;
 use super::{Clock, Habitat, greeting};
 use crate::level::Sex;
+use crate::map::Point;
 
 // Distances, in body lengths.
 const FOLLOWING_GAP: f64 = 1.15;
@@ -65,6 +66,10 @@ impl Courtship {
     }
 }
 
+/// The way that a courted female has gone, from the last place on it that the male could go straight to.
+#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Scent(Vec<Point>);
+
 /// Whether a ready animal of this sex would mate with what it perceives.
 pub(super) fn suits(own_sex: Sex, presence: Presence) -> bool {
     matches!(presence, Presence::Mouse { sex, available: true, .. } if sex != own_sex)
@@ -84,6 +89,7 @@ fn recover(clock: Res<Clock>, mut animals: Query<&mut Rodent>) {
 struct Partner {
     id: &'static AgentId,
     path: &'static Path,
+    scent: &'static mut Scent,
     rodent: &'static mut Rodent,
     courtship: &'static mut Courtship,
     motion: &'static mut Motion,
@@ -133,6 +139,7 @@ fn pair_up(
         *male.motion = greeting::sniff(male.path, female.path, sniffed_s);
         *female.motion = greeting::sniff(female.path, male.path, sniffed_s);
         *female.target = Target::None;
+        male.scent.0.clear();
         log.record(Event {
             t_s: meeting.t_s,
             kind: EventKind::Courtship,
@@ -181,7 +188,7 @@ fn court(
                     follow(&habitat, &log, couple, now_s, now_s >= until_s)
                 }
                 Courtship::Mating { until_s, .. } if now_s < until_s => {}
-                _ => part(couple),
+                _ => part(couple, now_s),
             },
             // They have just parted, or an edit has removed or changed the partner.
             None => {
@@ -200,34 +207,38 @@ fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f
     if accepted && in_sight && lead <= MOUNTING_GAP * 1.2 {
         return mate(habitat, log, [male, female], now_s);
     }
-    let waits = accepted || !in_sight || lead > FURTHEST_LEAD;
+    // Just round a corner from him she goes on, or he would only bump her.
+    let waits = if in_sight { accepted || lead > FURTHEST_LEAD } else { lead > FOLLOWING_GAP };
     match female.motion.halt() {
         None if waits => *female.motion = Motion::Halted { why: Halt::Waiting, facing: female.path.course() },
         Some(Halt::Waiting) if !waits => *female.motion = Motion::ADRIFT,
         _ => {}
     }
-    if in_sight {
-        *male.target = Target::Mate { id: *female.id, at: hers };
-    }
-    // Out of sight, he goes right up to where he last saw her.
-    let gap = if !in_sight {
+    let trail = &mut male.scent.0;
+    trail.extend(female.path.knots().iter().map(|knot| knot.at));
+    trail.dedup();
+    let Some(furthest) = trail.iter().rposition(|&at| habitat.map().can_walk(his, at)) else { return };
+    trail.drain(..furthest);
+    // Where a corner hides her, he goes right up to the last of her trail that he can get to.
+    let gap = if trail.len() > 1 {
         0.0
     } else if accepted {
         MOUNTING_GAP
     } else {
         FOLLOWING_GAP
     };
-    if let Some(to) =
-        male.target.at().filter(|_| !matches!(*male.motion, Motion::Halted { .. } | Motion::Dodging { .. }))
-    {
-        *male.motion = Motion::Approach { to, short_m: gap * body_m };
+    *male.target = Target::Mate { id: *female.id, at: trail[0] };
+    if !matches!(*male.motion, Motion::Halted { .. } | Motion::Dodging { .. }) {
+        *male.motion = Motion::Approach { to: trail[0], short_m: gap * body_m };
     }
 }
 
 /// With the wall on opposite sides, two animals at the same wall go opposite ways.
-fn part(mut couple: Couple) {
+fn part(mut couple: Couple, now_s: f64) {
     let side = couple[0].dice.side();
     for (one, side) in couple.iter_mut().zip([side, side.other()]) {
+        // A pair that failed to mate would otherwise start again at once, in the same bad place.
+        one.rodent.lose_interest(now_s + one.dice.between(1.0, 2.0) * PATIENCE_S);
         (*one.courtship, *one.target, *one.motion) =
             (Courtship::Single, Target::None, Motion::Adrift { side: Some(side) });
     }

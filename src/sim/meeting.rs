@@ -8,13 +8,13 @@ use std::sync::Mutex;
 
 use bevy_ecs::prelude::*;
 
-use super::crowd::{Crowd, Presence};
-use super::mating::Courtship;
+use super::crowd::Crowd;
+use super::mating::{Courtship, suits};
 use super::motion::Motion;
 use super::path::Path;
 use super::perception::is_available;
 use super::population::Roster;
-use super::rodent::{AgentId, Rodent};
+use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::Encounter;
 use super::targeting::Target;
 use super::{Clock, Habitat, for_each_animal};
@@ -47,28 +47,37 @@ pub(super) struct Meetings {
 
 fn find_pairs(
     habitat: Res<Habitat>,
+    clock: Res<Clock>,
     crowd: Res<Crowd>,
     meetings: Res<Meetings>,
-    mut animals: Query<(&AgentId, &Path, &Target)>,
+    mut animals: Query<(&AgentId, &Path, &Target, &Rodent)>,
 ) {
     let params = habitat.params();
     let add = |a: AgentId, b: AgentId| meetings.pairs.lock().expect("no thread panics").push([a.min(b), a.max(b)]);
-    for_each_animal(&mut animals, |(&id, path, target)| {
-        if *target == Target::None && !params.solid_bodies {
+    let closing_m = 2.0 * params.speed_m_s * (clock.end_s() - clock.start_s()) + params.body_length_m;
+    // Mates that see less far than this can run into each other without having seen each other.
+    let blunders = params.perception_m < closing_m;
+    for_each_animal(&mut animals, |(&id, path, target, rodent)| {
+        let searches = params.solid_bodies || blunders && rodent.breeding == Breeding::Ready;
+        if *target == Target::None && !searches {
             return;
         }
         // Of two that meet, the one that strays further from its start finds the other within this range.
         let (start, range_m) = (path.knots()[0].at, 2.0 * path.reach_m() + params.body_length_m);
         if let Target::Mate { id: mate, at } = *target
-            && at.distance(start)
-                <= range_m.max(2.0 * params.speed_m_s * (path.end_s() - path.knots()[0].t_s) + params.body_length_m)
+            && at.distance(start) <= range_m.max(closing_m)
         {
             add(id, mate);
         }
-        if params.solid_bodies && range_m > params.body_length_m {
-            crowd.each_within(start, range_m, |member| match member.presence {
-                Presence::Mouse { id: other, .. } if other != id => add(id, other),
-                _ => {}
+        if searches && range_m > params.body_length_m {
+            crowd.each_within(start, range_m, |member| {
+                let matters = params.solid_bodies || suits(rodent.sex, member.presence);
+                member
+                    .presence
+                    .mouse()
+                    .filter(|&other| matters && other != id)
+                    .into_iter()
+                    .for_each(|other| add(id, other));
             });
         }
     });
@@ -137,10 +146,7 @@ type Seen<'a> = (&'a Path, &'a Rodent, &'a Courtship, &'a Motion);
 fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f64, [bool; 2])> {
     let (map, body_m, paths) = (habitat.map(), habitat.params().body_length_m, [a.0, b.0]);
     let in_sight = |a: Point, b: Point| map.in_sight(a, b);
-    // Bodies touch round a corner too, though not through a thin wall.
-    let in_touch = |a: Point, b: Point| {
-        [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| in_sight(a, via) && in_sight(via, b))
-    };
+    let in_touch = |a: Point, b: Point| map.within_touch(a, b);
     let apart_m = |t_s: f64| a.0.at(t_s).distance(b.0.at(t_s));
     let (solid, start_m) = (habitat.params().solid_bodies, apart_m(from_s));
     let mates = a.1.sex != b.1.sex && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3);

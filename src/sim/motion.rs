@@ -53,21 +53,57 @@ impl Motion {
         if let Self::Halted { why, .. } = self { Some(*why) } else { None }
     }
 
-    /// Its word in `tracks.csv`.
-    pub(super) fn name(&self, pausing: bool) -> &'static str {
+    pub(super) fn activity(&self, pausing: bool) -> Activity {
         match self {
-            Self::Halted { why: Halt::Sniffing { .. }, .. } => "sniffing",
-            Self::Halted { why: Halt::Waiting, .. } => "waiting",
-            Self::Halted { why: Halt::Mating, .. } => "mating",
-            Self::Halted { why: Halt::Feeding { .. }, .. } => "feeding",
-            Self::Halted { why: Halt::Asleep, .. } => "asleep",
-            _ if pausing => "pause",
-            Self::Adrift { .. } | Self::ToWall { .. } => "to_wall",
+            Self::Halted { why: Halt::Sniffing { .. }, .. } => Activity::Sniffing,
+            Self::Halted { why: Halt::Waiting, .. } => Activity::Waiting,
+            Self::Halted { why: Halt::Mating, .. } => Activity::Mating,
+            Self::Halted { why: Halt::Feeding { .. }, .. } => Activity::Feeding,
+            Self::Halted { why: Halt::Asleep, .. } => Activity::Asleep,
+            _ if pausing => Activity::Pause,
+            Self::Adrift { .. } | Self::ToWall { .. } => Activity::ToWall,
+            Self::AlongWall => Activity::AlongWall,
+            Self::Crossing { .. } => Activity::Crossing,
+            Self::Excursion { .. } => Activity::Excursion,
+            Self::Approach { .. } => Activity::Approach,
+            Self::Dodging { .. } => Activity::Dodging,
+        }
+    }
+}
+
+/// A motion as an observer would score it.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Activity {
+    ToWall,
+    AlongWall,
+    Crossing,
+    Excursion,
+    Approach,
+    Dodging,
+    Pause,
+    Sniffing,
+    Waiting,
+    Mating,
+    Feeding,
+    Asleep,
+}
+
+impl Activity {
+    /// Its word in `tracks.csv`.
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::ToWall => "to_wall",
             Self::AlongWall => "along_wall",
-            Self::Crossing { .. } => "crossing",
-            Self::Excursion { .. } => "excursion",
-            Self::Approach { .. } => "approach",
-            Self::Dodging { .. } => "dodging",
+            Self::Crossing => "crossing",
+            Self::Excursion => "excursion",
+            Self::Approach => "approach",
+            Self::Dodging => "dodging",
+            Self::Pause => "pause",
+            Self::Sniffing => "sniffing",
+            Self::Waiting => "waiting",
+            Self::Mating => "mating",
+            Self::Feeding => "feeding",
+            Self::Asleep => "asleep",
         }
     }
 }

@@ -27,8 +27,9 @@ fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mov
         let mut walker = Walker { habitat, path: &mut path, heading: &mut heading, gait: &mut gait, dice: &mut dice };
         let mut false_starts = 0;
         while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
-            let before_s = walker.path.end_s();
+            let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
             *motion = spend(&mut walker, *motion, courtship.is_pursuing(), end_s);
+            walker.path.label(knots, &was);
             false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
         }
         if path.end_s() < end_s {

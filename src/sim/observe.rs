@@ -6,7 +6,6 @@ use super::Simulation;
 use super::crowd::Presence;
 use super::desire::{self, Body, Desire, Reason};
 use super::foraging::{Appetite, Larder};
-use super::gait::Gait;
 use super::mating::Courtship;
 use super::motion::{Halt, Motion};
 use super::path::Path;
@@ -67,16 +66,16 @@ pub struct Inspection {
     pub noticed: Vec<Noticed>,
 }
 
-type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &'a Gait, &'a Path);
+type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &'a Path);
 
-fn animal((id, origin, rodent, desire, motion, gait, path): Looks, t_s: f64) -> Animal {
+fn animal((id, origin, rodent, desire, motion, path): Looks, t_s: f64) -> Animal {
     let condition = match rodent.breeding {
         Breeding::Immature => Condition::Immature,
         Breeding::Pregnant { .. } => Condition::Pregnant,
         Breeding::Ready | Breeding::Recovering { .. } => Condition::Ready,
     };
     let (at, facing, course) = (path.at(t_s), path.facing_at(t_s), path.course_at(t_s));
-    let motion = motion.name(gait.is_pausing(path.end_s()));
+    let motion = path.activity_at(t_s).unwrap_or_else(|| motion.activity(t_s > 0.0)).name();
     Animal { id: *id, sex: rodent.sex, at, desire: *desire, motion, condition, facing, course, origin: origin.0 }
 }
 
@@ -86,7 +85,7 @@ impl Simulation {
         self.animals_at(self.time_s())
     }
 
-    /// The same at an instant within the last tick, along each animal's path. Desire and motion are those at its end.
+    /// The same at an instant within the last tick, along each animal's path. The desire is that of the whole tick.
     #[doc(hidden)]
     pub fn animals_at(&self, t_s: f64) -> Vec<Animal> {
         let Some(mut query) = self.world.try_query::<Looks>() else { return Vec::new() };
@@ -207,13 +206,13 @@ fn why(reason: Reason, rodent: &Rodent, appetite: &Appetite, now_s: f64) -> Stri
         (Reason::ReadyToMate, _) => format!("{it} is ready to mate but sees no mate, so keeps to the walls."),
         (Reason::Content, Breeding::Immature) => format!("{it} is too young to mate, and {hunger}."),
         (Reason::Content, Breeding::Pregnant { .. }) => format!("{it} is pregnant, and {hunger}."),
-        (Reason::Content, _) => format!("{it} has just mated, and {hunger}."),
+        (Reason::Content, _) => format!("{it} has no wish to mate just now, and {hunger}."),
     }
 }
 
 fn doing(mouse: &Mouse) -> String {
     let moving = match (mouse.motion, mouse.courtship) {
-        (Motion::Halted { .. }, _) => return mouse.motion.name(false).into(),
+        (Motion::Halted { .. }, _) => return mouse.motion.activity(false).name().into(),
         (Motion::Dodging { .. }, _) => "getting clear of another mouse",
         (_, Courtship::Following { .. }) => "following the female",
         (_, Courtship::Leading { .. }) => "leading the male",

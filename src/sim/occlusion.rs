@@ -17,7 +17,12 @@ fn hide_what_walls_cover(habitat: Res<Habitat>, crowd: Res<Crowd>, mut animals: 
         let Percepts { eye, slots } = percepts.into_inner();
         if !slots.is_empty() {
             let viewpoint = map.viewpoint(*eye);
-            slots.retain(|slot| viewpoint.sees(crowd.member(*slot).at));
+            let (all, mut seen) = (slots.as_mut_slice(), 0);
+            for index in 0..all.len() {
+                all[seen] = all[index];
+                seen += usize::from(viewpoint.sees(crowd.member(all[index]).at));
+            }
+            slots.truncate(seen);
         }
     });
 }

@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
+use super::motion::{Activity, Motion};
 use crate::map::{Map, Point, turn_towards};
 
 /// The body swings round to the way of travel at this rate.
@@ -15,6 +16,8 @@ pub(super) struct Knot {
     pub(super) at: Point,
     /// The way of travel up to this knot or, standing still, the way that the animal turns to face.
     course: Point,
+    /// What the animal was doing up to this knot. `None` where a meeting or an edit has left it standing.
+    activity: Option<Activity>,
 }
 
 /// Straight legs at even speed. It has at least one knot, and the last is where the animal is now.
@@ -42,7 +45,7 @@ pub(super) enum Leg {
 
 impl Path {
     pub(super) fn standing(at: Point, facing: Point, t_s: f64) -> Self {
-        Self { knots: smallvec![Knot { t_s, at, course: facing }], facing }
+        Self { knots: smallvec![Knot { t_s, at, course: facing, activity: None }], facing }
     }
 
     pub(super) fn knots(&self) -> &[Knot] {
@@ -77,7 +80,7 @@ impl Path {
     }
 
     pub(super) fn stay_facing(&mut self, course: Point, until_s: f64) {
-        self.knots.push(Knot { t_s: until_s, at: self.end(), course });
+        self.knots.push(Knot { t_s: until_s, at: self.end(), course, activity: None });
     }
 
     /// Goes straight towards `to`, until there or out of time.
@@ -97,7 +100,7 @@ impl Path {
         if !map.can_walk(from.at, at) {
             return Leg::Blocked;
         }
-        self.knots.push(Knot { t_s, at, course });
+        self.knots.push(Knot { t_s, at, course, activity: None });
         leg
     }
 
@@ -109,7 +112,23 @@ impl Path {
     pub(super) fn at(&self, t_s: f64) -> Point {
         let leg = self.leg_at(t_s);
         let (from, to) = (&self.knots[leg.saturating_sub(1)], &self.knots[leg]);
-        if t_s >= to.t_s || leg == 0 { to.at } else { from.at.lerp(to.at, (t_s - from.t_s) / (to.t_s - from.t_s)) }
+        if t_s >= to.t_s || leg == 0 {
+            to.at
+        } else {
+            from.at + (to.at - from.at) * ((t_s - from.t_s) / (to.t_s - from.t_s))
+        }
+    }
+
+    /// Names what was done on each leg from knot number `first` on. Standing still is a pause, unless it is a halt.
+    pub(super) fn label(&mut self, first: usize, motion: &Motion) {
+        let knots = self.knots.as_mut_slice();
+        for index in first..knots.len() {
+            knots[index].activity = Some(motion.activity(knots[index].at == knots[index - 1].at));
+        }
+    }
+
+    pub(super) fn activity_at(&self, t_s: f64) -> Option<Activity> {
+        self.knots[self.leg_at(t_s)].activity
     }
 
     pub(super) fn course_at(&self, t_s: f64) -> Point {

@@ -10,7 +10,7 @@ use super::dice::Dice;
 use super::foraging::Appetite;
 use super::gait::Gait;
 use super::greeting::Manners;
-use super::mating::Courtship;
+use super::mating::{Courtship, Scent};
 use super::motion::Motion;
 use super::path::Path;
 use super::perception::PerceptionDisc;
@@ -64,6 +64,7 @@ state! {
     gait: Gait,
     path: Path,
     courtship: Courtship,
+    scent: Scent,
     manners: Manners,
 }
 
@@ -163,13 +164,14 @@ fn spawn(
         rhythm: Rhythm::new(now_s, &mut dice),
         appetite: Appetite::new(params, now_s, &mut dice),
         disc: PerceptionDisc { radius_m: params.perception_m },
-        desire: Desire::None,
+        desire: if condition == Condition::Ready { Desire::Reproduction } else { Desire::None },
         target: Target::default(),
         motion: Motion::ADRIFT,
         heading: WallHeading::default(),
         gait: Gait::default(),
         path: Path::standing(map.nearest_free_place(wanted).unwrap_or(wanted), facing, now_s),
         courtship: Courtship::Single,
+        scent: Scent::default(),
         manners: Manners::default(),
         dice,
     };

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::clock::{hour, is_night};
 use super::dice::Dice;
+use super::foraging::Larder;
 use super::mating::Courtship;
 use super::motion::{Halt, Motion};
 use super::path::Path;
@@ -44,6 +45,7 @@ impl Rhythm {
 fn sleep_and_wake(
     habitat: Res<Habitat>,
     clock: Res<Clock>,
+    larder: Res<Larder>,
     mut animals: Query<(&mut Rhythm, &mut Motion, &mut Dice, &Courtship, &Path)>,
 ) {
     let (map, params, now_s) = (habitat.map(), habitat.params(), clock.start_s());
@@ -56,8 +58,11 @@ fn sleep_and_wake(
         if !rhythm.sleepy && motion.halt() == Some(Halt::Asleep) {
             *motion = Motion::ADRIFT;
         }
-        // A sleeper in a hole would block it.
-        let fit_place = || map.terrain(map.cell_at(path.end())).passage != Passage::Hole;
+        // A sleeper would block a hole, or the way to food.
+        let fit_place = || {
+            map.terrain(map.cell_at(path.end())).passage != Passage::Hole
+                && larder.0.iter().all(|food| food.distance(path.end()) > 2.0 * params.body_length_m)
+        };
         if rhythm.sleepy && *motion == Motion::AlongWall && *courtship == Courtship::Single && fit_place() {
             *motion = Motion::Halted { why: Halt::Asleep, facing: path.course() };
         }

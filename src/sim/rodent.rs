@@ -23,10 +23,18 @@ pub(super) enum Breeding {
     Pregnant {
         sire: Option<AgentId>,
     },
-    /// A male that has just mated.
+    /// A male that has just mated, or an adult that has just failed to.
     Recovering {
         until_s: f64,
     },
+}
+
+impl Rodent {
+    pub(super) fn lose_interest(&mut self, until_s: f64) {
+        if self.breeding == Breeding::Ready {
+            self.breeding = Breeding::Recovering { until_s };
+        }
+    }
 }
 
 impl From<Condition> for Breeding {

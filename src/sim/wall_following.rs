@@ -12,6 +12,8 @@ use crate::map::{Cell, Compass, Corner, Face, Map, Passage, Piece, Point, Side, 
 
 /// An animal meets a wall head on, and tosses a coin, if its course is within about 15 degrees of square to it.
 const HEAD_ON_SINE: f64 = 0.25;
+/// A lap and a quarter.
+const MOST_WINDING: u8 = 5;
 /// Past this many contour points that all but coincide, the animal is in a pocket no larger than itself.
 const MOST_POINTS_SKIPPED: usize = 4096;
 
@@ -22,11 +24,13 @@ pub(super) struct WallHeading {
     pub(super) side: Side,
     /// The point of the face's piece of contour that it is walking to.
     next: u8,
+    /// Outside corners rounded on this wall, less inside ones, and never below 0. Four make a lap of a block.
+    winding: u8,
 }
 
 impl Default for WallHeading {
     fn default() -> Self {
-        Self { face: Face { cell: Cell::ZERO, wall: Compass::South }, side: Side::Right, next: 0 }
+        Self { face: Face { cell: Cell::ZERO, wall: Compass::South }, side: Side::Right, next: 0, winding: 0 }
     }
 }
 
@@ -58,16 +62,29 @@ pub(super) fn choose_wall(walker: &mut Walker, near: Point, side: Option<Side>) 
         return stroll(walker);
     };
     let side = side.unwrap_or_else(|| side_on_arrival(walker, face));
-    let landings = (1..=piece.last_index())
-        .map(|next| (nearest_on_segment(near, piece.point(next - 1, side), piece.point(next, side)), next));
-    let reachable = landings.filter(|&(landing, _)| map.can_walk(here, landing));
+    let reachable = landings(piece, side, near).filter(|&(landing, _)| map.can_walk(here, landing));
     let Some((landing, next)) =
         reachable.min_by(|a, b| a.0.distance_squared(near).total_cmp(&b.0.distance_squared(near)))
     else {
         return stroll(walker);
     };
-    *walker.heading = WallHeading { face, side, next };
+    *walker.heading = WallHeading { face, side, next, winding: 0 };
     Motion::ToWall { landing }
+}
+
+/// The nearest point of the contour beside the nearest wall.
+pub(super) fn nearest_contour(walker: &Walker) -> Option<Point> {
+    let here = walker.path.end();
+    let piece = piece(walker, walker.habitat.map().nearest_face(here)?)?;
+    landings(piece, Side::Left, here)
+        .map(|(landing, _)| landing)
+        .min_by(|a, b| a.distance_squared(here).total_cmp(&b.distance_squared(here)))
+}
+
+/// The point nearest to `near` on each leg of a piece, with the index of the leg's end.
+fn landings(piece: &Piece, side: Side, near: Point) -> impl Iterator<Item = (Point, u8)> {
+    (1..=piece.last_index())
+        .map(move |next| (nearest_on_segment(near, piece.point(next - 1, side), piece.point(next, side)), next))
 }
 
 /// Joins a wall a little way ahead, as an animal does that is already running beside it.
@@ -110,7 +127,7 @@ pub(super) fn follow(walker: &mut Walker, pace: Pace) -> Motion {
     // No piece means that an edit has taken the wall away.
     let Some(mut piece) = piece(walker, walker.heading.face) else { return Motion::ADRIFT };
     for _ in 0..MOST_POINTS_SKIPPED {
-        let WallHeading { face, side, next } = *walker.heading;
+        let WallHeading { face, side, next, .. } = *walker.heading;
         if !params.round_corners && next == piece.last_index() && face.next(side, map).0 == Corner::Outside {
             return go_straight_on(walker);
         }
@@ -124,6 +141,11 @@ pub(super) fn follow(walker: &mut Walker, pace: Pace) -> Motion {
             break;
         };
         piece = onward.piece;
+        // A mouse that ever leaves walls does not circle a table leg.
+        if walker.heading.winding >= MOST_WINDING && params.excursions_per_min > 0.0 {
+            walker.heading.winding = 0;
+            return super::excursion::set_out(walker);
+        }
         if onward.in_nook && walker.dice.chance(params.corner_stop_share) {
             walker.gait.pause(walker.path.end_s(), params.corner_s, walker.dice);
             break;
@@ -165,7 +187,7 @@ fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece) -> Option<Onward<'a
             *walker.heading = next_face(walker);
             onward.piece = self::piece(walker, walker.heading.face)?;
         }
-        let WallHeading { face, side, next } = *walker.heading;
+        let WallHeading { face, side, next, .. } = *walker.heading;
         let point = onward.piece.point(next, side);
         let wall_ends = !walker.habitat.params().round_corners && face.next(side, map).0 == Corner::Outside;
         if wall_ends || point.distance_squared(here) >= least_m * least_m {
@@ -200,8 +222,10 @@ fn next_face(walker: &mut Walker) -> WallHeading {
         Aim::Turn(_) => false,
     };
     // Where the wall ends, the next face lies round the outside corner: our second addition.
-    let (face, side) = if goes_back { (face, side.other()) } else { (face.next(side, map).1, side) };
-    WallHeading { face, side, next: 1 }
+    let ((corner, face), side) =
+        if goes_back { ((Corner::Straight, face), side.other()) } else { (face.next(side, map), side) };
+    let turn = i8::from(corner == Corner::Outside) - i8::from(corner == Corner::Inside);
+    WallHeading { face, side, next: 1, winding: walker.heading.winding.saturating_add_signed(turn) }
 }
 
 /// Whether the animal balks at ground that it likes less. It never balks at a hole, or on coming out of one.

@@ -20,7 +20,7 @@ pub use history::Change;
 pub use saved::Opened;
 
 use crate::error::{Error, Result};
-use crate::level::Level;
+use crate::level::{Edit, Level};
 use crate::map::Point;
 use crate::sim::{AgentId, Animal, Event, Inspection, Simulation, Snapshot};
 use crate::units::{micros, seconds, stopwatch_text};
@@ -154,6 +154,16 @@ impl Timeline {
         let mut level = Level::clone(&self.level);
         self.history.changes()[self.applied..].iter().for_each(|(_, change)| change.make_in(&mut level));
         level
+    }
+
+    /// The edits to the level that are still to come in a replay, as one.
+    pub fn later_edits(&self) -> Edit {
+        let changes = self.history.changes()[self.applied..].iter();
+        Edit::Several(
+            changes
+                .filter_map(|(_, change)| if let Change::Level(edit) = &**change { Some(edit.clone()) } else { None })
+                .collect(),
+        )
     }
 
     /// Every event up to `end_s`, oldest first.

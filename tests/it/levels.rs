@@ -39,6 +39,14 @@ fn the_first_row_is_the_top_and_the_origin_the_bottom_left() {
 }
 
 #[test]
+fn a_mouse_exactly_on_any_face_of_a_wall_starts_just_beside_it() {
+    for at in [[0.1, 0.15], [0.7, 0.15], [0.25, 0.1], [0.25, 0.3], [0.7, 0.1]] {
+        let level = Level::from_ron(&TWO_MICE.replace("0.25, 0.15", &format!("{}, {}", at[0], at[1]))).unwrap();
+        assert!(Simulation::new(&level).animals()[0].at.distance(at.into()) < 0.02, "{at:?}");
+    }
+}
+
+#[test]
 fn a_broken_level_is_told_its_file_line_and_cause() {
     let faults = [
         ("cell_m: 0.1,", "cell_m: 0.1", 5, "comma"),
@@ -60,6 +68,7 @@ fn a_broken_level_is_told_its_file_line_and_cause() {
         ("    ],\n)", "    ],\n    params: {\n\"dt\": \"3h\"},\n)", 17, "`dt` cannot be `3h`"),
         ("    ],\n)", "    ],\n    preset: \"tame\",\n)", 16, "no preset `tame`"),
         ("    ],\n)", "    ],\n    terrains: [(letter: 'x', affinity: 7)],\n)", 16, "use 0 to 1"),
+        ("    ],\n)", "    ],\n    params: {speed_m_s: 1},\n)", 16, "names in quotes"),
         ("    ],\n)\n", "    ],", 15, ""),
     ];
     let folder = scratch();

@@ -6,7 +6,9 @@ use egui_file_dialog::{DialogState, FileDialog};
 use super::Dialog;
 use crate::app::actions::Action;
 use crate::app::filing::Next;
+use crate::app::look;
 use crate::app::studio::Studio;
+use crate::error::Error;
 use crate::video::Recipe;
 
 #[derive(Clone)]
@@ -25,6 +27,8 @@ pub(in crate::app) enum Purpose {
 pub(in crate::app) struct FilePicker {
     dialog: FileDialog,
     purpose: Purpose,
+    /// Those that a file to be written may have.
+    endings: Vec<&'static str>,
 }
 
 impl FilePicker {
@@ -38,8 +42,7 @@ impl FilePicker {
             Purpose::ExportMap => ("Export the map", &["png", "asc"]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
-        let mut dialog = FileDialog::new().title(title).initial_directory(studio.document.folder());
-        dialog = dialog.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 420.0]);
+        let mut dialog = look::file_dialog(title, studio.document.folder());
         for ending in endings.iter().filter(|ending| !ending.is_empty()) {
             dialog = dialog.add_save_extension(&format!(".{ending}"), ending);
         }
@@ -51,16 +54,27 @@ impl FilePicker {
                 dialog.save_file();
             }
         }
-        Self { dialog, purpose }
+        let endings = endings.iter().copied().filter(|ending| !ending.is_empty()).collect();
+        Self { dialog, purpose, endings }
     }
 }
 
 impl Dialog for FilePicker {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
         self.dialog.update(ctx);
-        actions.extend(self.dialog.take_picked().map(|path| Action::File(self.purpose.clone(), path)));
-        // It reads folders on another thread.
-        ctx.request_repaint();
+        if let Some(mut path) = self.dialog.take_picked() {
+            let fits =
+                self.endings.iter().any(|ending| path.extension().is_some_and(|has| has.eq_ignore_ascii_case(ending)));
+            let added = self.endings.first().filter(|_| !fits).is_some_and(|ending| path.add_extension(ending));
+            // The dialog asks before replacing only the file whose name was typed.
+            actions.push(if added && path.exists() {
+                Action::Tell(
+                    Error::input("it exists already; to replace it, choose it by its full name").in_file(&path).into(),
+                )
+            } else {
+                Action::File(self.purpose.clone(), path)
+            });
+        }
         *self.dialog.state() == DialogState::Open
     }
 }

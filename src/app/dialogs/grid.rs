@@ -96,7 +96,7 @@ impl Resize {
 
 impl Dialog for Resize {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
-        let level = studio.level();
+        let level = studio.document.level();
         modal(ctx, "Resize the map", 330.0, |ui| {
             note(
                 ui,
@@ -132,8 +132,8 @@ impl Dialog for Resolution {
                 "The place keeps its size in metres. With larger cells no wall is lost, but a narrow gap may close. The run restarts.",
             );
             look::form(ui, "resolution", |ui| row(ui, "Cell size", centimetres(&mut self.0, CELL_RANGE_M)));
-            let fits = count_cells(ui, studio.level().map.size_m(), self.0);
-            confirm(ui, "Change", fits, actions, || replacement(studio.level().resampled(self.0)))
+            let fits = count_cells(ui, studio.document.level().map.size_m(), self.0);
+            confirm(ui, "Change", fits, actions, || replacement(studio.document.level().resampled(self.0)))
         })
     }
 }

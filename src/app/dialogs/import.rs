@@ -18,7 +18,6 @@ use crate::level::import::{MapKind, Scale, Survey, import, survey};
 use crate::level::{ImportOptions, Level, Underlay};
 use crate::map::{CELL_RANGE_M, Point, Terrain};
 use crate::scene::{Canvas, View, theme};
-use crate::units::length_text;
 
 const LENGTHS_M: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 const MOST_CODES: usize = 100;
@@ -48,10 +47,7 @@ impl Import {
             measure: None,
             survey: Derived::default(),
             outcome: Derived::default(),
-            layer_picker: FileDialog::new()
-                .title("Choose a map to lay on top")
-                .initial_directory(folder)
-                .anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]),
+            layer_picker: look::file_dialog("Choose a map to lay on top", folder),
             ground: Ground::default(),
             picture: Picture::default(),
         }
@@ -139,10 +135,20 @@ impl Import {
                 .into_iter()
                 .chain(standard.iter().map(|terrain| (terrain.name.as_str(), terrain.name.as_str()))),
         );
+        let made = self.outcome.value().and_then(|outcome| outcome.as_ref().ok()).map(|(level, _)| level.map.clone());
+        let rules = self.options.terrains.clone();
+        let colour_of = |code: &String| {
+            let name =
+                rules.iter().find(|(known, _)| known == code).map_or(format!("code {code}"), |(_, name)| name.clone());
+            made.as_ref()?.terrains().iter().find(|terrain| terrain.name == name).map(|terrain| terrain.colour)
+        };
         egui::Grid::new("codes").show(ui, |ui| {
             for (code, count) in survey.codes.iter().take(MOST_CODES) {
                 let label = ui.horizontal(|ui| {
-                    Terrain::parse_colour(code).into_iter().for_each(|colour| look::swatch(ui, colour));
+                    Terrain::parse_colour(code)
+                        .or_else(|| colour_of(code))
+                        .into_iter()
+                        .for_each(|colour| look::swatch(ui, colour));
                     ui.label(code).id
                 });
                 let rules = &mut self.options.terrains;
@@ -188,7 +194,17 @@ impl Import {
                 );
             }
         } else if let Some(Ok((level, _))) = self.outcome.value() {
-            self.ground.paint(&painter, &level.map, &fitting(level.map.size_m()), 1.0);
+            let (map, view) = (&level.map, fitting(level.map.size_m()));
+            self.ground.paint(&painter, map, &view, 1.0);
+            let cell = response.hover_pos().map(|pointer| map.cell_at(view.place(look::pixel(pointer))));
+            if let Some(cell) = cell.filter(|&cell| map.bounds().contains(cell)) {
+                canvas.tag(
+                    view.pixel(map.centre(cell)) - crate::scene::Pixel::Y * 20.0,
+                    14.0,
+                    &map.terrain(cell).name,
+                    theme::INK,
+                );
+            }
         }
         painting::paint(&painter, canvas);
     }
@@ -197,15 +213,8 @@ impl Import {
         match (self.survey.value(), self.outcome.value()) {
             (Some(Err(error)), _) | (_, Some(Err(error))) => look::problem(ui, error),
             (_, Some(Ok((level, _)))) => {
-                let (map, size_m) = (&level.map, level.map.size_m());
-                ui.label(format!(
-                    "{} × {}: {} × {} cells of {}",
-                    length_text(size_m.x),
-                    length_text(size_m.y),
-                    map.size().x,
-                    map.size().y,
-                    length_text(map.cell_m())
-                ));
+                let map = &level.map;
+                ui.label(look::extent(map));
                 if !map.bounds().cells().any(|cell| map.is_wall(cell)) {
                     look::problem(ui, "There is no wall yet. Say which code is wall.");
                 }
@@ -220,7 +229,6 @@ impl Dialog for Import {
         self.layer_picker.update(ctx);
         self.options.layers.extend(self.layer_picker.take_picked());
         if *self.layer_picker.state() == egui_file_dialog::DialogState::Open {
-            ctx.request_repaint();
             return true;
         }
         let (file, layers) =

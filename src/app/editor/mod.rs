@@ -12,6 +12,7 @@ pub(super) use tool::{Settings, Tool, ZoneShape};
 use super::actions::Action;
 use super::look::pixel;
 use super::notices::Notice;
+use super::revising::Revision;
 use super::studio::{Selection, Studio};
 use crate::level::{Clip, Edit, Level, Sex, Thing, Turn, Zone};
 use crate::map::{Point, shapes};
@@ -251,7 +252,7 @@ impl Editor {
         };
         // All of one frame's strokes make one edit, because each edit copies the map.
         match (actions.last_mut(), edit) {
-            (Some(Action::Revise(super::actions::Revision::Edit(Edit::Paint(earlier)))), Edit::Paint(cells))
+            (Some(Action::Revise(Revision::Edit(Edit::Paint(earlier)))), Edit::Paint(cells))
                 if matches!(self.gesture, Gesture::Stroke { .. }) =>
             {
                 earlier.extend(cells)
@@ -270,6 +271,10 @@ impl Editor {
                 self.extend_figure(points, next, studio, actions)
             }
             Gesture::Figure { points, typed, .. } => Gesture::Figure { points, held: None, typed },
+            Gesture::Carrying { what: Selection::Animal(id), from } if shift && dragged(from) => {
+                actions.push(Action::Revise(Revision::Lift(id, at)));
+                Gesture::Idle
+            }
             Gesture::Carrying { what, from } => {
                 actions.extend(
                     dragged(from).then(|| picking::carry(studio, &sketch, what, from, at)).into_iter().flatten(),

@@ -1,7 +1,8 @@
 //! What lies under the pointer, and what dragging it does.
 
 use super::sketch::Sketch;
-use crate::app::actions::{Action, Revision, removal};
+use crate::app::actions::Action;
+use crate::app::revising::{Revision, removal};
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Clip, Edit, Thing, tidy};
 use crate::map::{Cell, CellBox, Point, nearest_on_segment, shapes};
@@ -32,7 +33,7 @@ pub(super) fn pick(studio: &Studio, at: Point) -> Option<Selection> {
 
 pub(super) fn removal_at(studio: &Studio, at: Point) -> Option<Action> {
     match pick(studio, at)? {
-        Selection::Animal(id) => Some(Action::Revise(removal(studio.level(), studio.frame().animal(id)?))),
+        Selection::Animal(id) => Some(Action::Revise(removal(studio.level(), studio.editable_animal(id)?))),
         Selection::Thing(index) => Some(Edit::RemoveThing(index).into()),
         _ => None,
     }
@@ -50,7 +51,7 @@ pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Poi
         |index: usize| level.things.get(index).map(|thing| Edit::ReplaceThing(index, thing.moved_to(place)).into());
     match what {
         Selection::Thing(index) => Vec::from_iter(moved(index)),
-        Selection::Animal(id) => match studio.frame().animal(id).map(|animal| (animal, removal(level, animal))) {
+        Selection::Animal(id) => match studio.editable_animal(id).map(|animal| (animal, removal(level, animal))) {
             // One of a group leaves it, to have a starting place of its own.
             Some((animal, Revision::Without(id, fewer))) => {
                 let mouse = Thing::Mouse { at: place, sex: animal.sex, condition: animal.condition, heading_deg: None };

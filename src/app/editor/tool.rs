@@ -47,7 +47,7 @@ const ROUND: &[(f32, f32)] = &[
 
 #[rustfmt::skip]
 const ALL: [(Tool, &str, Key, &str, Icon); 17] = [
-    (Tool::Select, "Select", Key::V, "Click a mouse, food or a zone's edge to inspect it; drag to move it. Drag the ground to pan.",
+    (Tool::Select, "Select", Key::V, "Click a mouse, food or a zone's edge to inspect it; drag to move it. Shift-drag moves a mouse in this run only. Drag the ground to pan.",
         &[&[(4., 1.), (4., 13.), (7., 10.), (9.5, 15.), (11.5, 14.), (9., 9.5), (13., 9.5), (4., 1.)]]),
     (Tool::Area, "Area", Key::A, "Drag round part of the map, then drag it to move it. The Edit menu copies, rotates and flips it.",
         &[&[(1., 6.), (1., 2.), (5., 2.)], &[(11., 2.), (15., 2.), (15., 6.)], &[(15., 10.), (15., 14.), (11., 14.)], &[(5., 14.), (1., 14.), (1., 10.)]]),

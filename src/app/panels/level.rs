@@ -10,7 +10,6 @@ use crate::app::studio::{Selection, Studio};
 use crate::level::{Edit, Level, Thing};
 use crate::map::{Passage, Terrain};
 use crate::scene::{Overlay, theme};
-use crate::units::length_text;
 
 const PASSAGES: [(Passage, &str); 4] =
     [(Passage::Ground, "ground"), (Passage::Wall, "wall"), (Passage::Hole, "hole"), (Passage::Cover, "cover")];
@@ -34,18 +33,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     if (&name, &about) != (&level.name, &level.about) {
         actions.push(Edit::SetWords { name, about }.into());
     }
-    let (size_m, size) = (level.map.size_m(), level.map.size());
-    note(
-        ui,
-        format!(
-            "{} × {}: {} × {} cells of {}",
-            length_text(size_m.x),
-            length_text(size_m.y),
-            size.x,
-            size.y,
-            length_text(level.map.cell_m())
-        ),
-    );
+    note(ui, look::extent(&level.map));
     ui.horizontal(|ui| {
         [Command::Resize, Command::Resolution].map(|command| button(ui, command.words(), command, actions))
     });

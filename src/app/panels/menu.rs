@@ -77,7 +77,8 @@ fn applies(command: Command, studio: &Studio, editor: &Editor) -> bool {
         Command::Undo => studio.document.can_undo(),
         Command::Redo => studio.document.can_redo(),
         Command::Paste => editor.clipboard.is_some(),
-        Command::Cut | Command::Copy | Command::Turn(_) | Command::Crop => {
+        Command::Cut | Command::Copy => !matches!(studio.selection, Selection::Nothing | Selection::Zone(_)),
+        Command::Turn(_) | Command::Crop => {
             matches!(studio.selection, Selection::Area(_))
         }
         Command::Delete => studio.selection != Selection::Nothing,

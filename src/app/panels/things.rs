@@ -68,7 +68,7 @@ pub(super) fn thing(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<
 pub(super) fn name_field(ui: &mut Ui, id: egui::Id, name: &mut String, width: f32) -> egui::Response {
     let mut draft = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| name.clone());
     let response = ui.add(TextEdit::singleline(&mut draft).id(id.with("field")).desired_width(width).char_limit(200));
-    if response.lost_focus() && !draft.trim().is_empty() {
+    if response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && !draft.trim().is_empty() {
         *name = draft.trim().into();
     }
     let typing = response.has_focus();

@@ -1,8 +1,8 @@
 //! Play, step, speed, and the settings that are changed most often.
 
-use bevy_egui::egui::{Align, Button, DragValue, Layout, RichText, Slider, Ui, vec2};
+use bevy_egui::egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
 
-use super::{button, parameters};
+use super::{button, parameters, things};
 use crate::app::actions::Action;
 use crate::app::command::Command;
 use crate::app::playback::{SPEEDS, speed_text};
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         });
         speed(ui, studio, roomy, actions);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            seed(ui, studio.level(), actions);
+            seed(ui, studio.document.level(), actions);
             if let Ok(dt) = Param::named("dt") {
                 let field = parameters::field(ui, dt, studio.level(), actions);
                 field.labelled_by(ui.label("Time step").id);
@@ -78,23 +78,14 @@ fn speed(ui: &mut Ui, studio: &Studio, roomy: bool, actions: &mut Vec<Action>) {
     });
 }
 
+/// Typed, never dragged: a slip of the hand must not restart the run.
 fn seed(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
-    // A field of numbers goes through floating point, which would round a large seed.
-    let mut change = 0i64;
-    let shown = |change: f64, _| level.seed.saturating_add_signed(change as i64).to_string();
-    let typed = std::cell::Cell::new(None);
-    let parse = |text: &str| typed.replace(text.trim().parse::<u64>().ok()).and(None);
-    let field = ui.add(
-        DragValue::new(&mut change)
-            .speed(0.05)
-            .custom_formatter(shown)
-            .custom_parser(parse)
-            .update_while_editing(false),
-    );
-    let field = field.on_hover_text("The same seed gives the same run. Changing it restarts the run.");
-    field.labelled_by(ui.label("Seed").id);
-    let seed = typed.get().unwrap_or(level.seed.saturating_add_signed(change));
-    if seed != level.seed {
+    let mut text = level.seed.to_string();
+    let field = things::name_field(ui, bevy_egui::egui::Id::new("seed"), &mut text, 44.0);
+    field
+        .on_hover_text("A whole number. The same seed gives the same run; a new one restarts it.")
+        .labelled_by(ui.label("Seed").id);
+    if let Some(seed) = text.parse().ok().filter(|seed| *seed != level.seed) {
         actions.push(Edit::Replace(Box::new(Level { seed, ..level.clone() })).into());
     }
     ui.add_space(6.0);

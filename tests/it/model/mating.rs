@@ -164,3 +164,32 @@ fn in_the_wild_the_male_follows_the_female_and_mating_takes_time() {
         );
     }
 }
+
+#[test]
+fn a_male_follows_a_female_round_corners_whatever_the_time_step() {
+    for settings in ["dt=0.1s", "dt=1s", "dt=0.1s speed_m_s=2"] {
+        let events = Vec::from_iter(
+            (0..20)
+                .flat_map(|seed| events_in(&configured(Level::open("house").unwrap(), "wild", settings, seed), 240.0)),
+        );
+        let [courtships, matings] = [EventKind::Courtship, EventKind::Mating]
+            .map(|kind| events.iter().filter(|event| event.kind == kind).count());
+        assert!(
+            matings > 40 && courtships * 20 <= matings * 21,
+            "{settings}: {courtships} courtships, {matings} matings"
+        );
+    }
+}
+
+#[test]
+fn mates_that_cannot_see_each_other_still_mate_when_they_run_into_each_other() {
+    let things =
+        "Mouse(at: (0.4, 0.03), sex: Male, heading_deg: 0), Mouse(at: (1.48, 0.03), sex: Female, heading_deg: 180)";
+    for dt in ["0.1s", "1s"] {
+        let level = Plan::from_fn(20, 20, 0.1, |_| false).level(things, "paper", &format!("dt={dt} perception_m=0"), 1);
+        assert!(
+            matches!(events_in(&level, 4.0)[..], [mating] if mating.kind == EventKind::Mating && (mating.t_s - 2.0).abs() < 1e-6),
+            "{dt}"
+        );
+    }
+}

@@ -155,3 +155,63 @@ fn a_hungry_mouse_goes_to_food_that_it_sees_and_not_to_food_behind_a_wall() {
     assert!((6..=12).contains(&meals(0.5)), "{}", meals(0.5));
     assert_eq!(meals(1.15), 0);
 }
+
+#[test]
+fn no_mouse_pushes_for_long_at_one_that_sleeps_or_cannot_be_passed() {
+    let corridor = Plan::from_fn(30, 3, 0.05, |[_, y]| !(0.05..0.1).contains(&y));
+    let blocked = "Mouse(at: (0.2, 0.075), sex: Male), Mouse(at: (0.7, 0.075), sex: Female, condition: Pregnant), Mouse(at: (1.2, 0.075), sex: Female), Food(at: (0.05, 0.075))";
+    let room = Plan::from_fn(12, 10, 0.1, |_| false);
+    let settings = "sleep_cycle_s=900 awake_night_share=0.6";
+    for (seed, level) in (0..4)
+        .flat_map(|seed| {
+            [
+                corridor.level(blocked, "wild", "awake_night_share=1", seed),
+                room.level("Mice(count: 8)", "wild", settings, seed),
+            ]
+        })
+        .enumerate()
+    {
+        let mut simulation = Simulation::new(&level);
+        // Where each was, and when, the last time that it was asleep or had gone three body lengths.
+        let mut anchors = Vec::from_iter(simulation.animals().iter().map(|animal| (animal.at, 0.0)));
+        while simulation.time_s() < 3600.0 {
+            simulation.step();
+            for (animal, (at, since_s)) in simulation.animals().iter().zip(&mut anchors) {
+                if animal.motion == "asleep" || animal.at.distance(*at) > 0.24 {
+                    (*at, *since_s) = (animal.at, simulation.time_s());
+                }
+                assert!(simulation.time_s() - *since_s < 120.0, "case {seed}: {animal:?} since {since_s} s");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_wild_mouse_does_not_circle_a_table_leg() {
+    let plan = Plan::from_fn(61, 61, 0.05, |at| distance(at, [1.525, 1.525]) < 0.01);
+    for seed in 0..30 {
+        let level = plan.level(&mouse([1.4, 1.525], "Male"), "wild", "excursions_per_min=0.01", seed);
+        let way = way(&mut Simulation::new(&level), 20.0);
+        let lap_m = 4.0 * 0.05 + std::f64::consts::TAU * 0.03;
+        let beside = way.windows(2).skip(1).take_while(|leg| distance(leg[1], [1.525, 1.525]) < 0.13);
+        assert!(beside.map(|leg| distance(leg[0], leg[1])).sum::<f64>() < 3.0 * lap_m, "seed {seed}");
+    }
+}
+
+#[test]
+fn the_motion_in_a_track_is_what_the_mouse_does_at_that_instant() {
+    let mut simulation = Simulation::new(&configured(Level::open("house").unwrap(), "wild", "dt=1s", 1));
+    let (mut moving, mut still) = (0, 0);
+    for tick in 0..200 {
+        simulation.tick();
+        for t_s in [0.137, 0.519, 0.871].map(|within_s| f64::from(tick) + within_s) {
+            for (before, now) in simulation.animals_at(t_s - 1e-7).iter().zip(simulation.animals_at(t_s)) {
+                let travels =
+                    ["to_wall", "along_wall", "excursion", "crossing", "approach", "dodging"].contains(&now.motion);
+                assert_eq!(travels, before.at != now.at, "{now:?} at {t_s} s");
+                *if travels { &mut moving } else { &mut still } += 1;
+            }
+        }
+    }
+    assert!(moving > 1000 && still > 1000);
+}

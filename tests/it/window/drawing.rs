@@ -286,3 +286,54 @@ fn whatever_is_done_with_the_tools_undoes_to_the_start_and_redoes_to_the_end() {
         }
     }
 }
+
+#[test]
+fn zones_turn_with_the_whole_map_and_a_single_thing_can_be_copied() {
+    let zoned = r#"zones: [(name: "nest", shape: Circle(centre: (0.5, 1.0), radius_m: 0.2))], things"#;
+    let text = Plan::from_fn(40, 30, 0.1, |_| false).text("Food(at: (3.0, 0.5))").replace("things", zoned);
+    let mut user = User::with(&Level::from_ron(&text).unwrap());
+    user.chord(CTRL, Key::A);
+    user.chord(Modifiers::SHIFT, Key::R);
+    assert!(user.level().to_ron().contains("centre: (1.0, 3.5)"));
+    user.key(Key::V);
+    user.click([0.5, 1.0]);
+    user.chord(CTRL, Key::C);
+    user.chord(CTRL, Key::V);
+    user.click([2.05, 2.05]);
+    assert_eq!(user.level().things(), [[0.5, 1.0], [2.05, 2.05]].map(|at| Thing::Food { at: at.into() }));
+}
+
+#[test]
+fn what_is_typed_in_a_field_counts_at_the_next_drag_or_save_but_not_after_escape() {
+    let mut user = User::in_yard("");
+    let type_in = |user: &mut User, label: &str, text: &str| {
+        user.press(label);
+        user.chord(CTRL, Key::A);
+        user.harness.event(bevy_egui::egui::Event::Text(text.into()));
+        user.settle();
+    };
+    user.key(Key::L);
+    type_in(&mut user, "Thickness", "30");
+    user.drag(&[[0.05, 1.05], [2.0, 1.05], [3.95, 1.05]]);
+    assert_eq!(user.walls(), 120);
+    type_in(&mut user, "Time step", "2s");
+    user.key(Key::Escape);
+    type_in(&mut user, "Seed", "77");
+    user.chord(CTRL, Key::S);
+    let saved = std::fs::read_to_string(user.file("yard.ron")).unwrap();
+    assert!(saved.contains("seed: 77") && !saved.contains("dt"), "{saved}");
+}
+
+#[test]
+fn only_a_drag_moves_a_mouse_and_with_shift_it_leaves_the_level_alone() {
+    let mut user = User::in_yard("Mouse(at: (1.0, 1.0), sex: Male), Mouse(at: (1.5, 1.4), sex: Male)");
+    let level = user.level();
+    user.key(Key::N);
+    user.press("Follow");
+    (0..20).for_each(|_| user.settle());
+    user.click([1.5, 1.4]);
+    assert!(user.sees("Mouse 2, male") && user.level() == level);
+    user.press("Fit");
+    user.drag_with(Modifiers::SHIFT, &[[1.5, 1.4], [3.0, 2.0]]);
+    assert!(user.bench().frame().animals[1].at.distance([3.0, 2.0].into()) < 0.01 && user.level() == level);
+}

@@ -40,7 +40,7 @@ fn save_writes_the_level_and_clears_the_unsaved_mark() {
     );
     user.chord(CTRL | Modifiers::SHIFT, Key::S);
     user.chord(CTRL, Key::A);
-    user.enter("copy.ron");
+    user.enter("copy");
     user.wait_to_see("copy.ron");
     assert!(Level::open(user.file("copy.ron")).unwrap() == user.level());
     user.press("Level:");
@@ -80,6 +80,7 @@ fn a_level_changed_on_disk_reloads_but_never_over_unsaved_work() {
     assert_eq!(user.walls(), 300);
     overwrite(&user, "Level(", 10);
     user.wait_to_see("yard.ron:1:");
+    assert!(user.sees("unsaved changes"));
     user.key(Key::B);
     user.click([3.05, 2.05]);
     overwrite(&user, &two.text(""), 15);

@@ -62,7 +62,35 @@ fn an_edit_in_the_past_starts_a_new_future_only_after_a_warning() {
     assert!((user.now_s() - 0.1).abs() < 1e-9 && user.is_wall([1.55, 1.55]) && !user.is_wall([3.05, 2.55]));
     assert!(*user.bench().frame().level == user.level());
     [Key::Z; 2].into_iter().for_each(|key| user.chord(CTRL, key));
-    assert!(user.is_wall([3.05, 2.55]));
+    assert!(user.is_wall([3.05, 2.55]) && *user.bench().frame().level == user.level() && user.now_s() > 0.0);
+}
+
+#[test]
+fn a_thing_placed_in_the_past_is_added_to_the_level_of_that_time() {
+    let mut user = User::in_yard(PAIR);
+    user.key(Key::T);
+    user.play_until(2.0);
+    user.click([0.5, 0.5]);
+    user.key(Key::ArrowLeft);
+    user.key(Key::ArrowRight);
+    assert!(*user.bench().frame().level == user.level(), "stepping back and on hid the edit");
+    [Key::ArrowLeft; 3].into_iter().for_each(|key| user.key(key));
+    user.click([3.5, 0.5]);
+    user.press("Start a new future");
+    assert_eq!(user.level().things()[2..], [thigmo::internal::Thing::Food { at: [3.5, 0.5].into() }]);
+    assert!(*user.bench().frame().level == user.level());
+}
+
+#[test]
+fn a_run_with_bookmarks_is_not_dropped_unasked() {
+    let mut user = User::in_yard(PAIR);
+    user.key(Key::ArrowRight);
+    user.key(Key::K);
+    for (answer, t_s) in [("Cancel", 0.1), ("Drop it", 0.0)] {
+        user.press("Restart");
+        user.press(answer);
+        assert_eq!(user.now_s(), t_s);
+    }
 }
 
 #[test]
