@@ -62,17 +62,6 @@ pub(super) fn install(ctx: &egui::Context) {
     });
 }
 
-/// Whether a field had the keyboard when this frame began. egui takes it away at Escape, before anything is drawn.
-pub(super) fn was_typing(ctx: &egui::Context) -> bool {
-    ctx.data(|data| data.get_temp(egui::Id::new("typing"))).unwrap_or(false)
-}
-
-/// Call it at the end of every frame.
-pub(super) fn note_typing(ctx: &egui::Context) {
-    let typing = ctx.egui_wants_keyboard_input();
-    ctx.data_mut(|data| data.insert_temp(egui::Id::new("typing"), typing));
-}
-
 /// A map's size in metres and in cells.
 pub(super) fn extent(map: &Map) -> String {
     let ([width, depth], size) = (map.size_m().to_array().map(length_text), map.size());

@@ -21,6 +21,7 @@ mod revising;
 mod selection;
 mod shell;
 mod studio;
+mod typing;
 mod worker;
 
 use std::path::{Path, PathBuf};
@@ -88,6 +89,7 @@ impl Workbench {
         if self.file_checked_s.is_none() {
             look::install(ctx);
         }
+        typing::begin_frame(ctx);
         if pressed {
             self.studio.document.end_gesture();
         }
@@ -122,7 +124,7 @@ impl Workbench {
             }
         }
         self.asked = if acted { self.studio.worker.sent } else { self.asked };
-        look::note_typing(ctx);
+        typing::end_frame(ctx);
         let in_gesture = ctx.input(|input| input.pointer.any_down()) || ctx.egui_wants_keyboard_input();
         if !in_gesture {
             self.studio.document.end_gesture();
@@ -140,7 +142,7 @@ impl Workbench {
         let dropped = ctx.input(|input| input.raw.dropped_files.first().map(|file| file.path().to_owned()));
         actions.extend(dropped.map(|file| Action::Leave(filing::Next::Open(file))));
         if !egui::Popup::is_any_open(ctx) {
-            let (in_field, drawing) = (look::was_typing(ctx), self.editor.is_drawing());
+            let (in_field, drawing) = (typing::in_field(ctx), self.editor.is_drawing());
             let pressed = Command::take_pressed(ctx, |command, modifiers| match command {
                 _ if in_field => matches!(command, Command::Save | Command::SaveAs | Command::Open | Command::Quit),
                 // While a shape is being drawn, plain keys type its size.

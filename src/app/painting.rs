@@ -17,7 +17,7 @@ use crate::scene::{Align, Canvas, Colour, Figure, View};
 
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 /// Chunks out of view are kept until there are this many in all.
-const MOST_CHUNKS: usize = 256;
+const MOST_CHUNKS: usize = 1024;
 /// Every graphics adapter takes a texture of this side.
 const LARGEST_TEXTURE: u32 = 2048;
 

@@ -167,6 +167,10 @@ impl Map {
         cell.y as usize * self.size.x as usize + cell.x as usize
     }
 
+    pub fn row(&self, y: i32) -> &[TerrainId] {
+        &self.cells[self.index(Cell::new(0, y))..][..self.size.x as usize]
+    }
+
     /// Everything beyond the grid is wall.
     pub fn terrain_id(&self, cell: Cell) -> TerrainId {
         if self.bounds().contains(cell) { self.cells[self.index(cell)] } else { TerrainId::WALL }

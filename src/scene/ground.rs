@@ -1,9 +1,11 @@
 //! The terrain as square pictures, each of many cells, so that only those which change or come into view are made.
 
+use glam::U64Vec3;
+
 use super::View;
 use crate::map::{Cell, CellBox, Map};
 
-const CHUNK_TEXELS: i32 = 256;
+const CHUNK_TEXELS: i32 = 128;
 
 /// A square of the map, at one texel to `cells_per_texel` cells each way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -34,15 +36,21 @@ impl Chunk {
     pub fn picture(self, map: &Map) -> ([usize; 2], Vec<u8>) {
         let (cells, step) = (self.cells(map), self.cells_per_texel);
         let size = (cells.size() + step - 1) / step;
-        let texels = (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| cells.min + Cell::new(x, y) * step));
-        let bytes = texels.flat_map(|min| {
-            let block = CellBox { min, max: min + step - 1 }.within(cells);
-            let sum = block
-                .cells()
-                .map(|cell| glam::UVec3::from_array(map.terrain(cell).colour.map(u32::from)))
-                .sum::<glam::UVec3>();
-            (sum / block.size().element_product() as u32).to_array().map(|channel| channel as u8)
-        });
-        ([size.x as usize, size.y as usize], bytes.collect())
+        let palette =
+            Vec::from_iter(map.terrains().iter().map(|terrain| U64Vec3::from_array(terrain.colour.map(u64::from))));
+        let mut bytes = Vec::with_capacity(3 * size.element_product() as usize);
+        for corner in (0..size.y).rev().flat_map(|y| (0..size.x).map(move |x| cells.min + Cell::new(x, y) * step)) {
+            let block = CellBox { min: corner, max: corner + step - 1 }.within(cells);
+            let mut sum = U64Vec3::ZERO;
+            for y in block.min.y..block.max.y + 1 {
+                map.row(y)[block.min.x as usize..block.max.x as usize + 1]
+                    .iter()
+                    .for_each(|id| sum += palette[usize::from(id.0)]);
+            }
+            bytes.extend(
+                (sum.as_vec3() / block.size().element_product() as f32).to_array().map(|channel| channel as u8),
+            );
+        }
+        ([size.x as usize, size.y as usize], bytes)
     }
 }

@@ -45,6 +45,11 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
         walker.path.stay_facing(facing, end_s);
         return motion;
     }
+    // A following male goes only where her trail leads, and waits for the next tick to learn where that is.
+    if pursuing && !matches!(motion, Motion::Approach { .. } | Motion::Dodging { .. }) {
+        walker.path.stay(end_s);
+        return motion;
+    }
     if pursuing || matches!(motion, Motion::Dodging { .. }) {
         walker.gait.cancel();
         return travel(walker, motion, Pace { speed_m_s: params.speed_m_s * 1.2, until_s: end_s }, end_s);

@@ -47,6 +47,15 @@ fn a_mouse_exactly_on_any_face_of_a_wall_starts_just_beside_it() {
 }
 
 #[test]
+fn the_level_in_the_manual_opens_and_runs() {
+    let manual = include_str!("../../docs/levels.md");
+    let text = manual.split("```ron").nth(1).unwrap().split("```").next().unwrap();
+    let mut simulation = Simulation::new(&Level::from_ron(text).unwrap());
+    simulation.step();
+    assert_eq!((simulation.population(), simulation.time_s()), (4, 0.05));
+}
+
+#[test]
 fn a_broken_level_is_told_its_file_line_and_cause() {
     let faults = [
         ("cell_m: 0.1,", "cell_m: 0.1", 5, "comma"),

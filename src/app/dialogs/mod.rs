@@ -17,8 +17,8 @@ pub(super) use import::Import;
 pub(super) use question::Question;
 
 use super::actions::Action;
-use super::look::was_typing;
 use super::studio::Studio;
+use super::typing::in_field;
 
 pub(super) trait Dialog {
     /// False once it has closed.
@@ -28,8 +28,7 @@ pub(super) trait Dialog {
 /// Shows `body` over the window. It stays open until the body returns false or Escape is pressed.
 fn modal(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut Ui) -> bool) -> bool {
     // Escape first leaves a field or closes a list.
-    let escapes =
-        !was_typing(ctx) && !egui::Popup::is_any_open(ctx) && ctx.input(|input| input.key_pressed(Key::Escape));
+    let escapes = !in_field(ctx) && !egui::Popup::is_any_open(ctx) && ctx.input(|input| input.key_pressed(Key::Escape));
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
     let shown =
         Modal::new(Id::new(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(60)).show(ctx, |ui| {
@@ -45,7 +44,7 @@ fn modal(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut Ui
 fn buttons(ui: &mut Ui, names: &[&str], ready: bool) -> Option<usize> {
     ui.add_space(10.0);
     // The Enter that ends typing in a field must not also end the dialog.
-    let enter = !was_typing(ui.ctx()) && ui.input(|input| input.key_pressed(Key::Enter));
+    let enter = !in_field(ui.ctx()) && ui.input(|input| input.key_pressed(Key::Enter));
     let row = |ui: &mut Ui| {
         let clicks = names.iter().enumerate().map(|(nth, name)| {
             let button = Button::new(*name).selected(nth == 0).min_size(egui::vec2(76.0, 26.0));
