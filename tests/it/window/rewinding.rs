@@ -152,3 +152,18 @@ fn a_live_recording_can_be_made_again_from_its_sidecar() {
     assert!(frames(&live).is_some() && frames(&live) == frames(&again));
     assert!((again.len() as f64 / live.len() as f64 - 1.0).abs() < 0.1, "{} and {}", live.len(), again.len());
 }
+
+#[test]
+fn a_cancelled_export_says_so_and_leaves_nothing() {
+    let mut user = User::in_yard(PAIR);
+    user.chord(CTRL, Key::E);
+    user.fill_in("To", "5:00:00");
+    user.press("Choose a file…");
+    user.harness.key_press(Key::Enter);
+    user.wait_until("it is exporting", |user| user.sees("Exporting"));
+    user.harness.step();
+    user.press("Cancel");
+    assert!(user.sees("Exporting was cancelled"));
+    let files = Vec::from_iter(fs::read_dir(user.folder.path()).unwrap().map(|entry| entry.unwrap().file_name()));
+    assert!(files.iter().all(|name| name == "yard.ron" || name == "memory"), "{files:?}");
+}
