@@ -14,6 +14,7 @@ mod wall_bits;
 pub use boundary::{Compass, Corner, Face, Side};
 pub use contour::{Contours, Piece};
 pub use raster::{CELL_RANGE_M, Cell, CellBox, MAX_CELLS, Map, TILE_CELLS};
+pub use sight::Spot;
 pub use terrain::{Passage, Terrain, TerrainId};
 
 /// A place or a displacement, in metres.

@@ -7,49 +7,90 @@ pub(super) const SKIN_M: f64 = 0.0003;
 /// A line of sight that touches a wall cell, even at a corner, is cut. The excess covers rounding.
 const TOUCH_CELLS: f64 = 1e-9;
 
+/// The cell of an 8 x 8 window, along each axis, that holds the eye.
+const EYE: u32 = 3;
+
+/// For each cell of the window, the cells of the rectangle between it and the eye's. A byte is a row.
+const BETWEEN: [u64; 64] = {
+    const fn span(to: u32) -> (u32, u32) {
+        if to < EYE { (to, EYE) } else { (EYE, to) }
+    }
+    let (mut table, mut cell) = ([0; 64], 0);
+    while cell < 64 {
+        let ((left, right), (bottom, top)) = (span(cell % 8), span(cell / 8));
+        table[cell as usize] =
+            ((2 << right) - (1 << left)) * (0x0101_0101_0101_0101 >> (8 * (7 - top + bottom)) << (8 * bottom));
+        cell += 1;
+    }
+    table
+};
+
+/// A place that may be looked at many times, with its cell worked out once.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spot {
+    pub at: Point,
+    /// Far off the grid if the place is all but on a cell's edge, where the short cuts of `Viewpoint` do not hold.
+    cell: Cell,
+}
+
 /// A place to look from, with the walls of the 8 x 8 cells round it in one word. Most lines of sight need no more.
 pub struct Viewpoint<'a> {
     map: &'a Map,
     eye: Point,
-    /// The middle of the bottom-left of those cells, in cells.
-    corner: Point,
-    /// A byte for each row.
+    /// The bottom-left of those cells.
+    corner: Cell,
     walls: u64,
 }
 
 impl Viewpoint<'_> {
+    /// The walls that might hide a spot. `None` if it is beyond the window.
+    #[inline(always)]
+    fn walls_before(&self, spot: &Spot) -> Option<u64> {
+        let cell = spot.cell.wrapping_sub(self.corner).as_uvec2();
+        (cell.x | cell.y < 8).then_some(self.walls & BETWEEN[(cell.y % 8 * 8 + cell.x % 8) as usize])
+    }
+
+    /// True only if the spot is in sight. It takes no branch, so it is the test to try first.
+    #[inline(always)]
+    pub fn plainly_sees(&self, spot: &Spot) -> bool {
+        self.walls_before(spot) == Some(0)
+    }
+
     /// The same as `Map::in_sight`.
     #[inline(always)]
-    pub fn sees(&self, place: Point) -> bool {
-        // From here on, the middles of cells are whole numbers.
-        let [a, b] = [self.eye, place].map(|point| point * self.map.cells_per_m - self.corner);
-        // Adding this leaves the nearest whole number in the low bits, much faster than a cast.
-        let rounded = |number: f64| (number + 6_755_399_441_055_744.0).to_bits() as u32;
-        let [[left, bottom], [right, top]] =
-            [a.min(b) - TOUCH_CELLS, a.max(b) + TOUCH_CELLS].map(|end| end.to_array().map(rounded));
-        if left | bottom | right | top > 7 {
-            return self.map.in_sight(self.eye, place);
-        }
-        let rows = 0x0101_0101_0101_0101 >> (8 * (7 - top + bottom)) << (8 * bottom);
-        let mut walls = self.walls & (((2 << right) - (1 << left)) * rows);
-        let reach = (b - a).abs().element_sum() * (0.5 + TOUCH_CELLS);
+    pub fn sees(&self, spot: &Spot) -> bool {
+        let Some(mut walls) = self.walls_before(spot) else { return self.map.in_sight(self.eye, spot.at) };
+        let (eye, way) = (self.eye * self.map.cells_per_m - self.corner.as_dvec2() - 0.5, spot.at - self.eye);
+        let reach = way.abs().element_sum() * (0.5 + TOUCH_CELLS);
+        let mut hidden = false;
         while walls != 0 {
             let wall = Point::new(f64::from(walls.trailing_zeros() % 8), f64::from(walls.trailing_zeros() / 8));
-            if (b - a).perp_dot(wall - a).abs() <= reach {
-                return false;
-            }
+            hidden |= way.perp_dot(wall - eye).abs() <= reach;
             walls &= walls - 1;
         }
-        true
+        !hidden
     }
 }
 
 impl Map {
     #[inline]
+    pub fn spot(&self, at: Point) -> Spot {
+        let [low, high] = [-2.0, 2.0].map(|by| (at * self.cells_per_m + by * TOUCH_CELLS).as_ivec2());
+        Spot { at, cell: if low == high { low } else { Cell::splat(i32::MIN / 2) } }
+    }
+
+    #[inline]
     pub fn viewpoint(&self, eye: Point) -> Viewpoint<'_> {
-        let corner = (eye * self.cells_per_m - 3.5).as_ivec2().clamp(Cell::NEG_ONE, self.size() - 1);
-        let row = |up: i32| u64::from(self.walls.eight(corner.x, (corner.y + up).min(self.size().y))) << (8 * up);
-        Viewpoint { map: self, eye, corner: corner.as_dvec2() + 0.5, walls: (0..8).map(row).sum() }
+        let cell = self.spot(eye).cell;
+        if !self.bounds().contains(cell) {
+            return Viewpoint { map: self, eye, corner: Cell::splat(i32::MAX / 2), walls: u64::MAX };
+        }
+        let corner = cell - EYE as i32;
+        let (first, missing) = (corner.x.max(-1), (-1 - corner.x).max(0));
+        let row = |up: i32| {
+            u64::from(self.walls.eight(first, (corner.y + up).clamp(-1, self.size().y)) << missing) << (8 * up)
+        };
+        Viewpoint { map: self, eye, corner, walls: (0..8).map(row).sum() }
     }
 
     /// Whether no wall lies between two places. It is the same both ways.

@@ -7,7 +7,7 @@ use glam::IVec2;
 
 use super::rodent::AgentId;
 use crate::level::Sex;
-use crate::map::Point;
+use crate::map::{Map, Point, Spot};
 
 /// What can be perceived.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,8 @@ pub(super) struct Member {
 #[derive(Resource, Default)]
 pub(super) struct Crowd {
     members: Vec<Member>,
+    /// The members' places again, ready for lines of sight.
+    spots: Vec<Spot>,
     unsorted: Vec<(u32, Member)>,
     /// Where each square's members start, row by row.
     starts: Vec<u32>,
@@ -46,7 +48,8 @@ pub(super) struct Crowd {
 
 impl Crowd {
     /// `radius_m` is that of the usual search.
-    pub(super) fn rebuild(&mut self, size_m: Point, radius_m: f64, members: impl Iterator<Item = Member>) {
+    pub(super) fn rebuild(&mut self, map: &Map, radius_m: f64, members: impl Iterator<Item = Member>) {
+        let size_m = map.size_m();
         self.unsorted.clear();
         members.for_each(|member| self.unsorted.push((0, member)));
         // A few squares per member at most, so that a vast, empty map costs nothing.
@@ -73,6 +76,8 @@ impl Crowd {
             self.members[*slot as usize] = member;
             *slot += 1;
         }
+        self.spots.clear();
+        self.spots.extend(self.members.iter().map(|member| map.spot(member.at)));
     }
 
     #[inline]
@@ -83,6 +88,11 @@ impl Crowd {
     #[inline]
     pub(super) fn member(&self, slot: u32) -> &Member {
         &self.members[slot as usize]
+    }
+
+    /// By slot.
+    pub(super) fn spots(&self) -> &[Spot] {
+        &self.spots
     }
 
     /// The slots of the squares within `radius_m` of `at`, as one run for each row of squares.

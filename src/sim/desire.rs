@@ -65,20 +65,20 @@ impl Reason {
 
 pub(super) type Body<'a> = (&'a Rodent, &'a Courtship, &'a Motion, &'a Rhythm, &'a Appetite);
 
-/// `sees` tells whether anything perceived passes a test.
+#[inline]
 pub(super) fn reason(
     (rodent, courtship, motion, rhythm, appetite): Body,
     now_s: f64,
-    sees: impl Fn(&dyn Fn(Presence) -> bool) -> bool,
+    seen: impl Iterator<Item = Presence> + Clone,
 ) -> Reason {
     let ready = rodent.breeding == Breeding::Ready;
     match motion.halt() {
         _ if *courtship != Courtship::Single => Reason::Courting,
         Some(Halt::Asleep) => Reason::Asleep,
-        _ if ready && sees(&|presence| super::mating::suits(rodent.sex, presence)) => Reason::SeesMate,
+        _ if ready && seen.clone().any(|presence| super::mating::suits(rodent.sex, presence)) => Reason::SeesMate,
         Some(Halt::Feeding { .. }) => Reason::Eating,
         _ if rhythm.wants_sleep() => Reason::Sleepy,
-        _ if appetite.is_hungry(now_s) && sees(&|presence| presence == Presence::Food) => Reason::SeesFood,
+        _ if appetite.is_hungry(now_s) && seen.clone().any(|presence| presence == Presence::Food) => Reason::SeesFood,
         _ if ready => Reason::ReadyToMate,
         _ => Reason::Content,
     }
@@ -87,6 +87,6 @@ pub(super) fn reason(
 fn select_desires(clock: Res<Clock>, crowd: Res<Crowd>, mut animals: Query<(Body, &Percepts, &mut Desire)>) {
     let now_s = clock.start_s();
     for_each_animal(&mut animals, |(body, percepts, mut desire)| {
-        *desire = reason(body, now_s, |test| percepts.members(&crowd).any(|member| test(member.presence))).desire();
+        *desire = reason(body, now_s, percepts.members(&crowd).map(|member| member.presence)).desire();
     });
 }

@@ -131,10 +131,8 @@ impl Simulation {
         let entity = self.entity(id)?;
         let (mouse, mut animal) = (Mouse::copied_from(entity)?, animal(entity.get_components::<Looks>().ok()?, t_s));
         let noticed = self.noticed(&mouse, t_s);
-        let sees = |test: &dyn Fn(Presence) -> bool| {
-            noticed.iter().any(|(presence, noticed)| !noticed.hidden && test(*presence))
-        };
-        let reason = desire::reason(entity.get_components::<Body>().ok()?, t_s, sees);
+        let seen = noticed.iter().filter(|(_, noticed)| !noticed.hidden).map(|(presence, _)| *presence);
+        let reason = desire::reason(entity.get_components::<Body>().ok()?, t_s, seen);
         animal.desire = reason.desire();
         let target = mouse
             .target

@@ -2,7 +2,6 @@
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
 
 use super::crowd::{Crowd, Member, Presence};
 use super::foraging::Larder;
@@ -13,6 +12,8 @@ use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::Phase;
 use super::{Habitat, for_each_animal};
 use crate::map::Point;
+
+const BATCH: usize = 16;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems((gather_crowd, perceive).chain().in_set(Phase::Perception));
@@ -30,11 +31,11 @@ pub(super) struct Percepts {
     /// Where the animal is. It is copied here so that several phases need not fetch its whole path.
     pub(super) eye: Point,
     /// Places in this tick's `Crowd`, in no meaningful order.
-    pub(super) slots: SmallVec<[u32; 26]>,
+    pub(super) slots: Vec<u32>,
 }
 
 impl Percepts {
-    pub(super) fn members<'a>(&self, crowd: &'a Crowd) -> impl Iterator<Item = &'a Member> {
+    pub(super) fn members<'a>(&self, crowd: &'a Crowd) -> impl Iterator<Item = &'a Member> + Clone {
         self.slots.iter().map(|&slot| crowd.member(slot))
     }
 }
@@ -55,7 +56,7 @@ fn gather_crowd(
         Member { at: path.end(), presence: Presence::Mouse { id, sex: rodent.sex, available } }
     });
     let food = larder.0.iter().map(|&at| Member { at, presence: Presence::Food });
-    crowd.rebuild(habitat.map().size_m(), habitat.params().perception_m, mice.chain(food));
+    crowd.rebuild(habitat.map(), habitat.params().perception_m, mice.chain(food));
 }
 
 fn perceive(crowd: Res<Crowd>, mut animals: Query<(&AgentId, &PerceptionDisc, &Motion, &mut Percepts)>) {
@@ -65,19 +66,25 @@ fn perceive(crowd: Res<Crowd>, mut animals: Query<(&AgentId, &PerceptionDisc, &M
         if motion.halt() == Some(Halt::Asleep) {
             return;
         }
-        // Every candidate is written down, and kept by moving on. A branch here would be mispredicted half the time.
-        let (mut found, mut count) = ([0; 64], 0);
-        for run in crowd.runs_near(*eye, disc.radius_m) {
-            for slot in run {
-                let member = crowd.member(slot);
-                let in_range = member.at.distance_squared(*eye) <= disc.radius_m * disc.radius_m;
-                found[count] = slot;
-                count += usize::from(in_range & (member.presence.mouse() != Some(own_id)));
-                if count == found.len() {
-                    slots.extend_from_slice(&found[..std::mem::take(&mut count)]);
+        let (eye, radius2) = (*eye, disc.radius_m * disc.radius_m);
+        for run in crowd.runs_near(eye, disc.radius_m) {
+            // Every candidate is written down, and kept by moving on. A branch would be mispredicted half the time.
+            for (batch, first) in
+                crowd.spots()[run.start as usize..run.end as usize].chunks(BATCH).zip(run.step_by(BATCH))
+            {
+                let (mut found, mut count) = ([0; BATCH], 0);
+                for (spot, slot) in batch.iter().zip(first..) {
+                    found[count % BATCH] = slot;
+                    count += usize::from(spot.at.distance_squared(eye) <= radius2);
                 }
+                // Copying all of a fixed length is faster than copying the few that count.
+                let kept = slots.len() + count;
+                slots.extend_from_slice(&found);
+                slots.truncate(kept);
             }
         }
-        slots.extend_from_slice(&found[..count]);
+        if let Some(own) = slots.iter().position(|&slot| crowd.member(slot).presence.mouse() == Some(own_id)) {
+            slots.swap_remove(own);
+        }
     });
 }
