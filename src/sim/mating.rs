@@ -17,7 +17,7 @@ use super::schedule::{Encounter, Phase};
 use super::targeting::Target;
 use super::{Clock, Habitat, greeting};
 use crate::level::Sex;
-use crate::map::Point;
+use crate::map::{Point, Side};
 
 // Distances, in body lengths.
 const FOLLOWING_GAP: f64 = 1.15;
@@ -188,7 +188,7 @@ fn court(
                     follow(&habitat, &log, couple, now_s, now_s >= until_s)
                 }
                 Courtship::Mating { until_s, .. } if now_s < until_s => {}
-                _ => part(couple, now_s),
+                _ => part(&habitat, couple, now_s),
             },
             // They have just parted, or an edit has removed or changed the partner.
             None => {
@@ -233,9 +233,12 @@ fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f
     }
 }
 
-/// With the wall on opposite sides, two animals at the same wall go opposite ways.
-fn part(mut couple: Couple, now_s: f64) {
-    let side = couple[0].dice.side();
+/// Each takes the way along the wall that leads away from the other.
+fn part(habitat: &Habitat, mut couple: Couple, now_s: f64) {
+    let (his, hers) = (couple[0].path.end(), couple[1].path.end());
+    let leftwards =
+        habitat.map().nearest_face(his).map_or(Point::ZERO, |face| face.along(Side::Left).step().as_dvec2());
+    let side = if leftwards.dot(his - hers) >= 0.0 { Side::Left } else { Side::Right };
     for (one, side) in couple.iter_mut().zip([side, side.other()]) {
         // A pair that failed to mate would otherwise start again at once, in the same bad place.
         one.rodent.lose_interest(now_s + one.dice.between(1.0, 2.0) * PATIENCE_S);

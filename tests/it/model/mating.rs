@@ -193,3 +193,23 @@ fn mates_that_cannot_see_each_other_still_mate_when_they_run_into_each_other() {
         );
     }
 }
+
+#[test]
+fn after_mating_by_a_wall_the_two_go_opposite_ways() {
+    let things = mouse([9.5, 0.4], "Male") + &mouse([10.5, 0.5], "Female");
+    for (seed, preset) in (0..20).zip(["paper", "wild"].into_iter().cycle()) {
+        let settings = "turn_back_share=0 excursions_per_min=0";
+        let mut simulation =
+            Simulation::new(&Plan::from_fn(200, 100, 0.1, |_| false).level(&things, preset, settings, seed));
+        let mut mated = None;
+        while simulation.time_s() < 40.0 {
+            simulation.step();
+            mated = Some(simulation.animals()).filter(|pair| pair[0].motion == "mating").or(mated);
+        }
+        let (mated, now) = (mated.unwrap(), simulation.animals());
+        for (one, other) in [(0, 1), (1, 0)] {
+            let away = (mated[one].at.x - mated[other].at.x).signum();
+            assert!((now[one].at.x - mated[one].at.x) * away > 1.0, "{preset}, seed {seed}");
+        }
+    }
+}
