@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const STEPS: usize = 200;
-const REPEATS: usize = 3;
+const REPEATS: usize = 5;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -49,10 +49,18 @@ fn tenfold(map: &str) -> String {
     )
 }
 
-fn median(run: impl Fn() -> Outcome<f64>) -> Outcome<f64> {
-    let mut rates = (0..REPEATS).map(|_| run()).collect::<Outcome<Vec<f64>>>()?;
-    rates.sort_by(f64::total_cmp);
-    Ok(rates[REPEATS / 2])
+/// The runs take turns, so that a machine whose speed drifts treats them alike.
+fn medians<const N: usize>(runs: [&dyn Fn() -> Outcome<f64>; N]) -> Outcome<[f64; N]> {
+    let mut rates = [const { Vec::new() }; N];
+    for _ in 0..REPEATS {
+        for (rates, run) in rates.iter_mut().zip(runs) {
+            rates.push(run()?);
+        }
+    }
+    Ok(rates.map(|mut rates| {
+        rates.sort_by(f64::total_cmp);
+        rates[REPEATS / 2]
+    }))
 }
 
 fn main() -> Outcome<()> {
@@ -64,14 +72,16 @@ fn main() -> Outcome<()> {
     };
     let (city, out) = (folder.path().join("city.map"), folder.path().join("out"));
     fs::write(&city, tenfold(&streets))?;
-    let [small, large] = [median(|| thigmo(&berlin, 10_000, &out))?, median(|| thigmo(&city, 100_000, &out))?];
+    let [small, peer, large] =
+        medians([&|| thigmo(&berlin, 10_000, &out), &|| krabmaga(&data.join("../peers"), &berlin, 10_000), &|| {
+            thigmo(&city, 100_000, &out)
+        }])?;
     println!("Agent-steps a second on one core, median of {REPEATS} runs of {STEPS} steps");
     println!("thigmo, 10,000 mice in Berlin:               {small:>10.0}");
     println!(
         "thigmo, 100,000 mice on ten times the area:  {large:>10.0}  ({:.2} times the cost per agent)",
         small / large
     );
-    let peer = median(|| krabmaga(&data.join("../peers"), &berlin, 10_000))?;
     println!(
         "krABMaga, 10,000 mice in Berlin:             {peer:>10.0}  (thigmo is {:.1} times as fast)",
         small / peer
