@@ -18,6 +18,18 @@ pub(super) fn set_out(walker: &mut Walker) -> Motion {
     ways.into_iter().find_map(|way| stride(walker, way, length_m)).unwrap_or(Motion::AlongWall)
 }
 
+/// Sets out for the wall across the way, because a short trip would only lead back to the same post.
+pub(super) fn leave_for_good(walker: &mut Walker) -> Motion {
+    match set_out(walker) {
+        Motion::Excursion { next, left_m } => {
+            let across_m =
+                walker.habitat.map().open_distance(next, (next - walker.path.end()).normalize(), f64::INFINITY);
+            Motion::Excursion { next, left_m: left_m.max(across_m) }
+        }
+        hemmed_in => hemmed_in,
+    }
+}
+
 /// Chooses the next stride, on reaching the end of the last.
 pub(super) fn go_on(walker: &mut Walker, left_m: f64) -> Motion {
     let (here, course) = (walker.path.end(), walker.path.course());

@@ -144,7 +144,7 @@ pub(super) fn follow(walker: &mut Walker, pace: Pace) -> Motion {
         // A mouse that ever leaves walls does not circle a table leg.
         if walker.heading.winding >= MOST_WINDING && params.excursions_per_min > 0.0 {
             walker.heading.winding = 0;
-            return super::excursion::set_out(walker);
+            return super::excursion::leave_for_good(walker);
         }
         if onward.in_nook && walker.dice.chance(params.corner_stop_share) {
             walker.gait.pause(walker.path.end_s(), params.corner_s, walker.dice);

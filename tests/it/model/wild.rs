@@ -195,6 +195,7 @@ fn a_wild_mouse_does_not_circle_a_table_leg() {
         let lap_m = 4.0 * 0.05 + std::f64::consts::TAU * 0.03;
         let beside = way.windows(2).skip(1).take_while(|leg| distance(leg[1], [1.525, 1.525]) < 0.13);
         assert!(beside.map(|leg| distance(leg[0], leg[1])).sum::<f64>() < 3.0 * lap_m, "seed {seed}");
+        assert!(way.iter().any(|&at| distance(at, [1.525, 1.525]) > 0.75), "seed {seed}: it kept coming back");
     }
 }
 
