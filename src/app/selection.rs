@@ -6,7 +6,7 @@ use super::command::Command;
 use super::revising::{Revision, removal};
 use super::studio::{Selection, Studio};
 use crate::error::Result;
-use crate::level::{Clip, Edit, Thing, cleared};
+use crate::level::{Clip, Edit, cleared};
 
 impl Workbench {
     pub(super) fn on_selection(&mut self, command: Command) -> Result<()> {
@@ -52,14 +52,7 @@ fn copy(studio: &Studio) -> Option<Clip> {
     match studio.selection {
         Selection::Area(area) => Some(Clip::of(studio.level(), area)),
         Selection::Thing(index) => studio.level().things.get(index).map(Clip::of_thing),
-        Selection::Animal(_) => studio.selected_animal().map(|animal| {
-            Clip::of_thing(&Thing::Mouse {
-                at: animal.at,
-                sex: animal.sex,
-                condition: animal.condition,
-                heading_deg: None,
-            })
-        }),
+        Selection::Animal(_) => studio.selected_animal().map(|animal| Clip::of_thing(&animal.as_thing(animal.at))),
         Selection::Zone(_) | Selection::Nothing => None,
     }
 }

@@ -33,7 +33,7 @@ struct Entry {
     sex: Sex,
     condition: Condition,
     sire: Option<AgentId>,
-    /// When a male that has mated is ready again.
+    /// When an adult that has mated, or failed to, is ready again.
     ready_at_s: Option<f64>,
     at: Point,
     heading_deg: f64,

@@ -12,7 +12,7 @@ use super::path::Path;
 use super::perception::{PerceptionDisc, Percepts, is_available};
 use super::population::{Mouse, Roster};
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
-use crate::level::{Condition, Sex};
+use crate::level::{Condition, Sex, Thing};
 use crate::map::{Point, Side, degrees};
 use crate::units::stopwatch_text;
 
@@ -39,6 +39,11 @@ impl Animal {
     /// The body's direction, in degrees anticlockwise from east.
     pub fn heading_deg(&self) -> f64 {
         degrees(self.facing)
+    }
+
+    /// A level's mouse like this one, starting at `at`.
+    pub(crate) fn as_thing(&self, at: Point) -> Thing {
+        Thing::Mouse { at, sex: self.sex, condition: self.condition, heading_deg: None }
     }
 }
 

@@ -54,8 +54,7 @@ pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Poi
         Selection::Animal(id) => match studio.editable_animal(id).map(|animal| (animal, removal(level, animal))) {
             // One of a group leaves it, to have a starting place of its own.
             Some((animal, Revision::Without(id, fewer))) => {
-                let mouse = Thing::Mouse { at: place, sex: animal.sex, condition: animal.condition, heading_deg: None };
-                let edit = Edit::Several(vec![fewer, Edit::InsertThing(level.things.len(), mouse)]);
+                let edit = Edit::Several(vec![fewer, Edit::InsertThing(level.things.len(), animal.as_thing(place))]);
                 vec![Action::Revise(Revision::Without(id, edit)), Action::Select(Selection::Thing(level.things.len()))]
             }
             found => Vec::from_iter(found.and_then(|(animal, _)| moved(animal.origin))),
