@@ -69,7 +69,7 @@ impl Clip {
             cells[(to.y * size.x + to.x) as usize] = id;
         }
         let things = self.things.iter().map(|thing| {
-            let mut thing = thing.moved_to(moved(thing.at().unwrap_or_default()));
+            let mut thing = thing.moved(moved);
             if let Thing::Mouse { heading_deg: Some(heading), .. } = &mut thing {
                 *heading = (degrees(turn.of(direction(heading.to_radians()))) * 100.0).round() / 100.0 % 360.0;
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Level, Params, Preset, Thing, Underlay, Zone};
+use super::{Level, Params, Preset, Species, Thing, Underlay, Zone};
 use crate::error::{Error, Result};
 use crate::map::{Cell, Point, Terrain, TerrainId};
 
@@ -21,6 +21,8 @@ pub enum Edit {
     /// Moves where a thing starts, and leaves a living mouse where it is.
     MoveStart(usize, Point),
     SetZones(Vec<Zone>),
+    /// A living animal keeps its species' place in the list.
+    SetSpecies(Vec<Species>),
     SetParams(Preset, Box<Params>),
     SetWords {
         name: String,
@@ -95,7 +97,7 @@ impl Level {
                 let free = self.map.nearest_free_place(at).map_or(at, super::tidy);
                 undo.push(self.change(&Edit::MoveStart(index, free))?);
             }
-            self.things[index].check(&self.map)?;
+            self.things[index].check(self)?;
         }
         Ok(())
     }
@@ -150,6 +152,10 @@ impl Level {
             Edit::SetZones(zones) => {
                 zones.iter().enumerate().try_for_each(|(index, zone)| zone.check(&zones[..index]))?;
                 Edit::SetZones(replace(&mut self.zones, zones))
+            }
+            Edit::SetSpecies(list) => {
+                Species::check_list(&list)?;
+                Edit::SetSpecies(replace(&mut self.species, list.into()).to_vec())
             }
             Edit::SetParams(preset, params) => {
                 params.check()?;

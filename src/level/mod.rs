@@ -9,7 +9,9 @@ pub(crate) mod params;
 mod read;
 mod reshape;
 mod scatter;
+pub(crate) mod species;
 mod thing;
+mod trapping;
 mod warnings;
 mod write;
 mod zone;
@@ -23,7 +25,9 @@ pub use clip::{Clip, Turn, cleared, ground_around};
 pub use edit::Edit;
 pub use import::{Georeference, ImportOptions};
 pub use params::{Params, Preset};
-pub use thing::{Condition, Sex, Thing};
+pub use species::{Species, SpeciesId};
+pub use thing::{Condition, Sex, Stop, Thing};
+pub use trapping::{Occasion, TrapGrid, TrapKind, TrapSchedule};
 pub use warnings::{Warning, warnings};
 pub use zone::{Shape, Zone};
 
@@ -44,6 +48,8 @@ pub struct Level {
     pub(crate) about: String,
     pub(crate) map: Arc<Map>,
     pub(crate) things: Vec<Thing>,
+    /// It starts with the built-in ones.
+    pub(crate) species: Arc<[Species]>,
     pub(crate) zones: Vec<Zone>,
     pub(crate) preset: Preset,
     pub(crate) params: Params,
@@ -81,6 +87,7 @@ impl Level {
             about: String::new(),
             map: Arc::new(map),
             things: Vec::new(),
+            species: Species::built_in().into(),
             zones: Vec::new(),
             preset,
             params: Params::of(preset),
@@ -136,9 +143,9 @@ impl Level {
         Draft::holding(path.as_ref(), self.to_ron().as_bytes())?.finish()
     }
 
-    /// Sets a parameter as `--set name=value` does.
+    /// Sets a parameter, or a trait of species, as `--set name=value` does.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
+        self.set_trait(name, value).unwrap_or_else(|| self.params.set(name, value))
     }
 
     /// Takes the preset's value for each parameter on which the presets differ.
@@ -157,8 +164,8 @@ impl Level {
     /// Replaces the level's mice by `count` adults at random free places, half of each sex.
     pub fn set_mice(&mut self, count: usize) -> Result<()> {
         check_mice(count)?;
-        self.things.retain(|thing| matches!(thing, Thing::Food { .. }));
-        self.things.push(Thing::Mice { count });
+        self.things.retain(|thing| !matches!(thing, Thing::Mouse { .. } | Thing::Mice { .. }));
+        self.things.push(Thing::scattered(count));
         Ok(())
     }
 

@@ -64,7 +64,8 @@ pub enum Kind {
     Switch,
 }
 
-pub struct Param {
+/// A parameter of the model or, with another `T`, a trait of a species.
+pub struct Param<T = Params> {
     pub group: &'static str,
     pub name: &'static str,
     pub label: &'static str,
@@ -72,8 +73,8 @@ pub struct Param {
     pub meaning: &'static str,
     pub source: &'static str,
     /// A switch reads as 0 or 1.
-    pub get: fn(&Params) -> f64,
-    pub put: fn(&mut Params, f64),
+    pub get: fn(&T) -> f64,
+    pub put: fn(&mut T, f64),
 }
 
 trait Stored {
@@ -121,7 +122,7 @@ macro_rules! declare {
     };
 }
 
-const fn number(unit: &'static str, min: f64, max: f64) -> Kind {
+pub(super) const fn number(unit: &'static str, min: f64, max: f64) -> Kind {
     Kind::Number { unit, min, max }
 }
 
@@ -129,8 +130,8 @@ const fn duration(min: f64, max: f64) -> Kind {
     Kind::Duration { min, max }
 }
 
-const SHARE: Kind = number("", 0.0, 1.0);
-const ASSUMED: &str = "assumption";
+pub(super) const SHARE: Kind = number("", 0.0, 1.0);
+pub(super) const ASSUMED: &str = "assumption";
 const PAPER: &str = "Sall et al. 2019 (value assumed)";
 const OPEN_FIELD: &str = "assumption, guided by open-field tracks";
 
@@ -139,6 +140,7 @@ declare! {
     "Time" {
         dt: f64 = [0.1, 0.1], duration(0.02, 3600.0), "Time step", "Simulated time per step.", PAPER;
         start_time: f64 = [19.0, 19.0], Kind::Hour, "Start at", "The hour at which the run starts. Night is from 19:00 to 07:00.", ASSUMED;
+        start_day: f64 = [1.0, 1.0], number("", 1.0, 365.0), "Start on day", "The day of the year on which the run starts, for mating seasons.", ASSUMED;
     }
     "Body and senses" {
         speed_m_s: f64 = [0.25, 0.25], number("m/s", 0.001, 5.0), "Running speed", "Mean speed while moving.", OPEN_FIELD;
@@ -168,20 +170,61 @@ declare! {
         male_recovery_s: f64 = [600.0, 600.0], duration(0.0, 604_800.0), "Male recovery", "How long a male has no wish to mate again.", ASSUMED;
     }
     "Food and sleep" {
-        meal_interval_s: f64 = [240.0, 240.0], duration(1.0, 86_400.0), "Between meals", "Mean time from a meal until a mouse goes for food that it sees.", ASSUMED;
+        meal_interval_s: f64 = [240.0, 240.0], duration(1.0, 86_400.0), "Between meals", "Mean time from a meal until a well-fed mouse is hungry again.", ASSUMED;
         meal_s: f64 = [8.0, 8.0], duration(0.0, 3600.0), "Meal", "How long a meal lasts.", ASSUMED;
+        meal_g: f64 = [0.5, 0.5], number("g", 0.01, 10.0), "Largest meal", "The most that a house mouse eats at once. Others eat in proportion to their daily food.", ASSUMED;
+        food_supply: f64 = [1.0, 1.0], number("", 0.0, 100.0), "Food supply", "Multiplies the stock and renewal of all food. 0.5 halves it.", ASSUMED;
+        smell_m: f64 = [4.0, 0.0], number("m", 0.0, 30.0), "Smell", "How far food is smelt, round corners too. 0: not at all.", ASSUMED;
+        search_m: f64 = [15.0, 0.0], number("m", 0.0, 1000.0), "Search", "Mean distance that an underfed mouse goes to look for new food. 0: it only follows walls.", ASSUMED;
+        familiar_m: f64 = [0.0, 0.0], number("m", 0.0, 10_000.0), "Known at the start", "The level's mice start by remembering the food and nests this near.", ASSUMED;
         awake_night_share: f64 = [0.7, 1.0], SHARE, "Awake at night", "Share of the night spent awake.", ASSUMED;
         awake_day_share: f64 = [0.08, 1.0], SHARE, "Awake by day", "Share of the day spent awake.", ASSUMED;
         sleep_cycle_s: f64 = [3600.0, 3600.0], duration(60.0, 86_400.0), "Sleep cycle", "Mean length of one spell awake plus one asleep.", ASSUMED;
+    }
+    "Young and genes" {
+        suckling_s: f64 = [600.0, 600.0], duration(1.0, 3600.0), "Suckling", "How long a mother stays with her pups each time.", ASSUMED;
+        suckling_interval_s: f64 = [3600.0, 3600.0], duration(60.0, 43_200.0), "Between sucklings", "How long she stays away before she wants to go back.", ASSUMED;
+        dispersal_share: f64 = [0.5, 0.0], SHARE, "Dispersers", "Chance that an animal leaves its birthplace on maturing.", ASSUMED;
+        loci: f64 = [10.0, 10.0], number("", 0.0, 100.0), "Loci", "How many unlinked, neutral loci a founder has.", PAPER;
+        alleles: f64 = [8.0, 8.0], number("", 1.0, 500.0), "Alleles", "How many equally common alleles founders draw from at each locus.", PAPER;
+        mutation_share: f64 = [0.0, 0.0], SHARE, "Mutation", "Chance that an inherited allele steps one up or down, as a microsatellite does.", ASSUMED;
+    }
+    "Social life" {
+        territory_m: f64 = [3.0, 0.0], number("m", 0.0, 100.0), "Territory", "An adult male chases others that come this near his nest. 0: never.", ASSUMED;
+        scent_s: f64 = [1800.0, 0.0], duration(0.0, 604_800.0), "Scent marks", "Mean life of the marks by which males trail a receptive female. 0: no marks.", ASSUMED;
+    }
+    "Danger" {
+        hide_s: f64 = [60.0, 60.0], duration(1.0, 3600.0), "Hiding", "Mean time for which a mouse stays still after fleeing.", ASSUMED;
+        cats_hunt: bool = [true, true], Kind::Switch, "Cats hunt", "Off: the level's cats only sleep.", ASSUMED;
+        cat_sight_m: f64 = [4.0, 4.0], number("m", 0.0, 30.0), "Cat's sight", "How far a cat spots a mouse that is neither behind a wall nor under cover.", ASSUMED;
+        cat_success_share: f64 = [0.15, 0.15], SHARE, "Cat's success", "Chance that a stalked mouse does not notice in time.", ASSUMED;
+        cat_rest_s: f64 = [3600.0, 3600.0], duration(10.0, 604_800.0), "Cat's rest", "Mean time for which a cat rests after a hunt.", ASSUMED;
+        cat_range_m: f64 = [40.0, 40.0], number("m", 1.0, 2000.0), "Cat's range", "How far from its home a cat patrols.", ASSUMED;
+        trap_shyness: f64 = [0.3, 0.3], number("", -1.0, 1.0), "Trap-shyness", "Share by which a mouse that has been trapped is less likely to go in again. Below 0: trap-happy.", ASSUMED;
+    }
+    "Contacts" {
+        contacts: bool = [true, false], Kind::Switch, "Count contacts", "Record contacts between rodents, and between rodents and people.", ASSUMED;
+        place_m: f64 = [2.0, 2.0], number("m", 0.1, 20.0), "Place", "The side of the squares, split by walls, that count as one place.", ASSUMED;
+        contact_window_s: f64 = [3600.0, 3600.0], duration(0.0, 604_800.0), "Shared-place window", "Two that use a place within this time of each other have a contact.", ASSUMED;
     }
 }
 
 impl Param {
     pub fn named(name: &str) -> Result<&'static Self> {
-        ALL.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
-            let way_out = suggest(name, ALL.iter().map(|param| param.name));
-            Error::input(format!("there is no parameter `{name}`; {way_out}"))
+        Self::among(ALL, name, "parameter")
+    }
+}
+
+impl<T> Param<T> {
+    pub(super) fn among<'a>(list: &'a [Self], name: &str, noun: &str) -> Result<&'a Self> {
+        list.iter().find(|param| param.name.eq_ignore_ascii_case(name.trim())).ok_or_else(|| {
+            let way_out = suggest(name, list.iter().map(|param| param.name));
+            Error::input(format!("there is no {noun} `{name}`; {way_out}"))
         })
+    }
+
+    pub(super) fn check(&self, values: &T) -> Result<()> {
+        self.parse(&self.text((self.get)(values))).map(drop)
     }
 
     pub fn range(&self) -> std::ops::RangeInclusive<f64> {
@@ -235,7 +278,7 @@ impl Params {
     }
 
     pub(super) fn check(&self) -> Result<()> {
-        ALL.iter().try_for_each(|param| param.parse(&param.text((param.get)(self))).map(drop))
+        ALL.iter().try_for_each(|param| param.check(self))
     }
 
     /// Takes the preset's value for each parameter on which the presets differ.

@@ -7,9 +7,9 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use super::{FORMAT, Level, Params, Thing, Underlay, Zone};
+use super::{FORMAT, Level, Params, Species, Thing, Underlay, Zone, species};
 use crate::error::{Error, Result, suggest};
-use crate::map::{Map, Passage, Terrain, TerrainId};
+use crate::map::{Map, Passage, Setting, Terrain, TerrainId};
 
 /// Values stay as slices of the text until they are checked, so that each knows its line.
 #[derive(Deserialize)]
@@ -25,6 +25,8 @@ struct Document<'a> {
     map: Vec<&'a RawValue>,
     #[serde(default)]
     terrains: Vec<&'a RawValue>,
+    #[serde(default)]
+    species: Vec<&'a RawValue>,
     #[serde(default)]
     things: Vec<&'a RawValue>,
     #[serde(default)]
@@ -44,6 +46,7 @@ struct TerrainEntry {
     letter: char,
     name: Option<String>,
     passage: Option<Passage>,
+    setting: Option<Setting>,
     affinity: Option<f64>,
     #[serde(alias = "color")]
     colour: Option<String>,
@@ -62,11 +65,16 @@ pub(super) fn read(text: &str) -> Result<Level> {
         source.checked(entry, |entry| add_terrain(&mut terrains, &mut listed, entry))?;
     }
     let mut level = Level::new(document.name.clone(), source.map(&document, terrains)?);
+    let mut species = level.species.to_vec();
+    for entry in &document.species {
+        source.checked(entry, |entry: species::Entry| entry.add_to(&mut species).and_then(|_| Species::check_list(&species)))?;
+    }
+    level.species = species.into();
     let mut mice = 0;
     for thing in &document.things {
         let thing = source.checked(thing, |thing: Thing| {
             let thing = thing.off_the_edge(&level.map);
-            thing.check(&level.map)?;
+            thing.check(&level)?;
             mice += thing.mice();
             super::check_mice(mice).map(|()| thing)
         })?;
@@ -81,7 +89,7 @@ pub(super) fn read(text: &str) -> Result<Level> {
         level.params = Params::of(level.preset);
     }
     for (index, (name, value)) in document.params.iter().enumerate() {
-        level.params.set(name, &source.word(value)?).map_err(|error| source.blame(value, error))?;
+        level.set(name, &source.word(value)?).map_err(|error| source.blame(value, error))?;
         if document.params[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
             return Err(source.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
         }
@@ -97,7 +105,13 @@ pub(super) fn read(text: &str) -> Result<Level> {
     Ok(level)
 }
 
-fn options() -> ron::Options {
+/// Reads a small file that holds one value, with a level's care for where a fault lies.
+pub(super) fn fragment<T: DeserializeOwned, U>(text: &str, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
+    let source = Source(text.trim_start_matches('\u{feff}'));
+    check(options().from_str(source.0).map_err(|error| source.fault(source.0, error))?)
+}
+
+pub(super) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
@@ -140,6 +154,7 @@ fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: Terra
     let terrain = &mut terrains[index];
     terrain.name = entry.name.unwrap_or(terrain.name.clone());
     terrain.passage = entry.passage.unwrap_or(terrain.passage);
+    terrain.setting = entry.setting.unwrap_or(terrain.setting);
     terrain.affinity = entry.affinity.unwrap_or(terrain.affinity);
     if let Some(colour) = entry.colour {
         let refusal = || Error::input(format!("`{colour}` is not a colour; write it like \"#d8e4c2\""));

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::{Level, TrapGrid, TrapKind, TrapSchedule};
 use crate::error::{Error, Result};
 use crate::map::{Map, Point};
 use crate::units::trimmed;
@@ -30,43 +31,185 @@ pub enum Condition {
     Pregnant,
 }
 
+/// A species is named as in the level's list. `None` is the house mouse.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub enum Thing {
     Mouse {
         at: Point,
         sex: Sex,
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "is_usual")]
         condition: Condition,
         /// Drawn at random if not given.
-        #[serde(default)]
+        #[serde(default, skip_serializing_if = "is_usual")]
         heading_deg: Option<f64>,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        species: Option<String>,
     },
-    /// Adults at free places that the seed chooses, half of each sex.
+    /// Adults, half of each sex: let go together round `at` or, without it, at free places that the seed chooses.
     Mice {
         count: usize,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        at: Option<Point>,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        species: Option<String>,
     },
+    /// It starts full, and is made up to `stock_g` at the rate of its renewal.
     Food {
         at: Point,
+        #[serde(default = "usual::stock_g")]
+        stock_g: f64,
+        #[serde(default = "usual::renewal_g_d")]
+        renewal_g_d: f64,
     },
+    Nest {
+        at: Point,
+    },
+    /// It patrols round `at`.
+    Cat {
+        at: Point,
+    },
+    /// Sleeps at `at`, and goes to each stop of the routine in turn, every day.
+    Person {
+        at: Point,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        routine: Vec<Stop>,
+        #[serde(default = "usual::bed_hour")]
+        bed_hour: f64,
+    },
+    /// It starts on the road nearest to `at`.
+    Vehicle {
+        at: Point,
+    },
+    /// One trap, or a line or grid of them that starts at `at`.
+    Trap {
+        at: Point,
+        #[serde(default)]
+        kind: TrapKind,
+        /// That an animal which comes within the bait's range goes in.
+        #[serde(default = "usual::capture_probability")]
+        capture_probability: f64,
+        #[serde(default = "usual::bait_m")]
+        bait_m: f64,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        grid: TrapGrid,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        schedule: TrapSchedule,
+    },
+    /// A way out of the map, and in.
+    Exit {
+        at: Point,
+        #[serde(default = "usual::radius_m")]
+        radius_m: f64,
+        /// The mean number of adults that come in each day.
+        #[serde(default, skip_serializing_if = "is_usual")]
+        arrivals_d: f64,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        species: Option<String>,
+    },
+}
+
+/// A person sets out for `at` at this hour, and stays there until the next stop.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Stop {
+    pub hour: f64,
+    pub at: Point,
+}
+
+fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+/// The values of the fields that a level leaves out. All are assumptions.
+mod usual {
+    macro_rules! values {
+        ($($name:ident = $value:literal),*) => { $(pub(super) fn $name() -> f64 { $value })* };
+    }
+
+    values!(stock_g = 500.0, renewal_g_d = 50.0, bed_hour = 22.0, capture_probability = 0.1, bait_m = 0.5, radius_m = 1.0);
+}
+
+/// Whether a field is within its range.
+pub(super) type Limit = Result<()>;
+
+pub(super) fn within(field: &str, value: f64, min: f64, max: f64) -> Limit {
+    let refusal = || Error::input(format!("`{field}` cannot be {value}; use {min} to {max}"));
+    (min..=max).contains(&value).then_some(()).ok_or_else(refusal)
+}
+
+macro_rules! place_of {
+    ($thing:expr, $scattered:expr) => {
+        match $thing {
+            Thing::Mice { at, .. } => $scattered(at),
+            Thing::Mouse { at, .. }
+            | Thing::Food { at, .. }
+            | Thing::Nest { at }
+            | Thing::Cat { at }
+            | Thing::Person { at, .. }
+            | Thing::Vehicle { at }
+            | Thing::Trap { at, .. }
+            | Thing::Exit { at, .. } => Some(at),
+        }
+    };
 }
 
 impl Thing {
     pub fn mouse(at: Point, sex: Sex) -> Self {
-        Self::Mouse { at, sex, condition: Condition::Ready, heading_deg: None }
+        Self::Mouse { at, sex, condition: Condition::Ready, heading_deg: None, species: None }
     }
 
-    pub fn at(&self) -> Option<Point> {
+    pub fn scattered(count: usize) -> Self {
+        Self::Mice { count, at: None, species: None }
+    }
+
+    pub fn food(at: Point) -> Self {
+        Self::Food { at, stock_g: usual::stock_g(), renewal_g_d: usual::renewal_g_d() }
+    }
+
+    pub fn person(at: Point) -> Self {
+        Self::Person { at, routine: Vec::new(), bed_hour: usual::bed_hour() }
+    }
+
+    pub fn trap(at: Point) -> Self {
+        let (kind, grid, schedule) = Default::default();
+        Self::Trap { at, kind, capture_probability: usual::capture_probability(), bait_m: usual::bait_m(), grid, schedule }
+    }
+
+    pub fn exit(at: Point) -> Self {
+        Self::Exit { at, radius_m: usual::radius_m(), arrivals_d: 0.0, species: None }
+    }
+
+    pub fn noun(&self) -> &'static str {
         match self {
-            Self::Mouse { at, .. } | Self::Food { at } => Some(*at),
-            Self::Mice { .. } => None,
+            Self::Mouse { .. } => "mouse",
+            Self::Mice { .. } => "group of mice",
+            Self::Food { .. } => "food",
+            Self::Nest { .. } => "nest",
+            Self::Cat { .. } => "cat",
+            Self::Person { .. } => "person",
+            Self::Vehicle { .. } => "vehicle",
+            Self::Trap { .. } => "trap",
+            Self::Exit { .. } => "exit",
         }
     }
 
+    pub fn at(&self) -> Option<Point> {
+        place_of!(self, Option::as_ref).copied()
+    }
+
+    /// A person's stops stay where they are.
     pub fn moved_to(&self, place: Point) -> Self {
         let mut moved = self.clone();
-        if let Self::Mouse { at, .. } | Self::Food { at } = &mut moved {
-            *at = place;
+        place_of!(&mut moved, Option::as_mut).into_iter().for_each(|at| *at = place);
+        moved
+    }
+
+    /// With every place in it moved, a person's stops too.
+    pub fn moved(&self, place: impl Fn(Point) -> Point) -> Self {
+        let mut moved = self.at().map_or(self.clone(), |at| self.moved_to(place(at)));
+        if let Self::Person { routine, .. } = &mut moved {
+            routine.iter_mut().for_each(|stop| stop.at = place(stop.at));
         }
         moved
     }
@@ -74,8 +217,15 @@ impl Thing {
     pub fn mice(&self) -> usize {
         match self {
             Self::Mouse { .. } => 1,
-            Self::Mice { count } => *count,
-            Self::Food { .. } => 0,
+            Self::Mice { count, .. } => *count,
+            _ => 0,
+        }
+    }
+
+    pub fn species(&self) -> Option<&str> {
+        match self {
+            Self::Mouse { species, .. } | Self::Mice { species, .. } | Self::Exit { species, .. } => species.as_deref(),
+            _ => None,
         }
     }
 
@@ -88,19 +238,42 @@ impl Thing {
             .map_or(self.clone(), |place| self.moved_to(super::tidy(place)))
     }
 
-    pub(super) fn check(&self, map: &Map) -> Result<()> {
+    fn check_fields(&self) -> Result<()> {
         match *self {
-            Self::Mice { count } => return super::check_mice(count),
+            Self::Mice { count, .. } => super::check_mice(count),
             Self::Mouse { sex: Sex::Male, condition: Condition::Pregnant, .. } => {
-                return Err(Error::input("a male cannot be pregnant; change his sex or his condition"));
+                Err(Error::input("a male cannot be pregnant; change his sex or his condition"))
             }
             Self::Mouse { heading_deg: Some(heading), .. } if !heading.is_finite() => {
-                return Err(Error::input(format!("`heading_deg` is {heading}; give degrees anticlockwise from east")));
+                Err(Error::input(format!("`heading_deg` is {heading}; give degrees anticlockwise from east")))
             }
-            _ => {}
+            Self::Food { stock_g, renewal_g_d, .. } => {
+                within("stock_g", stock_g, 0.0, 1e9).and(within("renewal_g_d", renewal_g_d, 0.0, 1e9))
+            }
+            Self::Person { ref routine, bed_hour, .. } => {
+                within("the number of stops", routine.len() as f64, 0.0, 100.0)?;
+                within("bed_hour", bed_hour, 0.0, 24.0)?;
+                routine.iter().try_for_each(|Stop { hour, at }| {
+                    within("hour", *hour, 0.0, 24.0).and(within("x", at.x, -1e9, 1e9)).and(within("y", at.y, -1e9, 1e9))
+                })
+            }
+            Self::Trap { capture_probability, bait_m, grid, schedule, .. } => {
+                within("capture_probability", capture_probability, 0.0, 1.0)?;
+                within("bait_m", bait_m, 0.01, 20.0)?;
+                grid.limits().into_iter().collect::<Limit>().and(schedule.check())
+            }
+            Self::Exit { radius_m, arrivals_d, .. } => {
+                within("radius_m", radius_m, 0.01, 20.0).and(within("arrivals_d", arrivals_d, 0.0, 1000.0))
+            }
+            Self::Mouse { .. } | Self::Nest { .. } | Self::Cat { .. } | Self::Vehicle { .. } => Ok(()),
         }
-        let Some(at) = self.at() else { return Ok(()) };
-        let what = format!("the {} at ({}, {})", if self.mice() == 1 { "mouse" } else { "food" }, at.x, at.y);
+    }
+
+    pub(super) fn check(&self, level: &Level) -> Result<()> {
+        self.check_fields()?;
+        level.species_named(self.species())?;
+        let (Some(at), map) = (self.at(), &*level.map) else { return Ok(()) };
+        let what = format!("the {} at ({}, {})", self.noun(), at.x, at.y);
         if !at.is_finite() || !map.bounds().contains(map.cell_at(at)) {
             let [width, height] = map.size_m().to_array().map(|side| trimmed(side, 4));
             return Err(Error::input(format!(

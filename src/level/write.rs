@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::params::{self, Kind};
-use super::{Condition, FORMAT, Level, Params, Preset, Thing};
+use super::{FORMAT, Level, Params, Preset, species};
 use crate::map::{Cell, Map, Terrain};
 
 pub(super) fn write(level: &Level, in_full: bool) -> String {
@@ -12,7 +12,9 @@ pub(super) fn write(level: &Level, in_full: bool) -> String {
     fields.push(format!("cell_m: {:?}", level.map.cell_m()));
     fields.extend(block("terrains", "[]", terrains(&level.map)));
     fields.extend(block("map", "[]", rows(&level.map)));
-    fields.extend(block("things", "[]", level.things.iter().map(thing)));
+    let species = level.species.iter().filter_map(|species| species::Entry::of(species, in_full));
+    fields.extend(block("species", "[]", species.map(|entry| format!("Species{}", inline(&entry)))));
+    fields.extend(block("things", "[]", level.things.iter().map(inline)));
     fields.extend(block("zones", "[]", level.zones.iter().map(inline)));
     fields.extend(
         (in_full || level.preset != Preset::default()).then(|| format!("preset: {}", inline(&level.preset.name()))),
@@ -26,7 +28,7 @@ pub(super) fn write(level: &Level, in_full: bool) -> String {
 
 fn inline(value: &impl Serialize) -> String {
     let style = ron::ser::PrettyConfig::new().compact_arrays(true).compact_structs(true).compact_maps(true);
-    ron::ser::to_string_pretty(value, style).expect("a level's fields are plain data")
+    super::read::options().to_string_pretty(value, style).expect("a level's fields are plain data")
 }
 
 fn block(name: &str, brackets: &str, lines: impl Iterator<Item = String>) -> Option<String> {
@@ -37,8 +39,8 @@ fn block(name: &str, brackets: &str, lines: impl Iterator<Item = String>) -> Opt
 fn terrains(map: &Map) -> impl Iterator<Item = String> {
     let standard = Terrain::standard();
     map.terrains().iter().filter(move |terrain| !standard.contains(terrain)).map(|terrain| {
-        let Terrain { letter, name, passage, affinity, colour: [r, g, b] } = terrain;
-        format!("(letter: '{letter}', name: {}, passage: {passage:?}, affinity: {affinity:?}, colour: \"#{r:02x}{g:02x}{b:02x}\")", inline(name))
+        let Terrain { letter, name, passage, setting, affinity, colour: [r, g, b] } = terrain;
+        format!("(letter: '{letter}', name: {}, passage: {passage:?}, setting: {setting:?}, affinity: {affinity:?}, colour: \"#{r:02x}{g:02x}{b:02x}\")", inline(name))
     })
 }
 
@@ -47,18 +49,6 @@ fn rows(map: &Map) -> impl Iterator<Item = String> {
         let letters: String = (0..map.size().x).map(|x| map.terrain(Cell::new(x, y)).letter).collect();
         format!("\"{letters}\"")
     })
-}
-
-fn thing(thing: &Thing) -> String {
-    match thing {
-        Thing::Mouse { at, sex, condition, heading_deg } => {
-            let condition =
-                if *condition == Condition::Ready { String::new() } else { format!(", condition: {condition:?}") };
-            let heading = heading_deg.map_or(String::new(), |heading| format!(", heading_deg: {heading:?}"));
-            format!("Mouse(at: ({:?}, {:?}), sex: {sex:?}{condition}{heading})", at.x, at.y)
-        }
-        other => inline(other),
-    }
 }
 
 fn params(level: &Level, in_full: bool) -> impl Iterator<Item = String> {

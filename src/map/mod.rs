@@ -3,6 +3,7 @@
 //! Places are metres, x east and y north, from the bottom-left corner. Cell (0, 0) is the bottom-left one.
 
 mod boundary;
+mod buildings;
 mod clearance;
 mod contour;
 mod raster;
@@ -12,10 +13,11 @@ mod terrain;
 mod wall_bits;
 
 pub use boundary::{Compass, Corner, Face, Side};
+pub use buildings::{Building, Buildings};
 pub use contour::{Contours, Piece};
 pub use raster::{CELL_RANGE_M, Cell, CellBox, MAX_CELLS, Map, TILE_CELLS};
 pub use sight::Spot;
-pub use terrain::{Passage, Terrain, TerrainId};
+pub use terrain::{Passage, Setting, Terrain, TerrainId};
 
 /// A place or a displacement, in metres.
 pub type Point = glam::DVec2;
@@ -50,4 +52,9 @@ pub fn turn_towards(from: Point, to: Point, max_radians: f64) -> Point {
 pub fn nearest_on_segment(point: Point, a: Point, b: Point) -> Point {
     let length2 = a.distance_squared(b);
     if length2 == 0.0 { a } else { a + (b - a) * ((point - a).dot(b - a) / length2).clamp(0.0, 1.0) }
+}
+
+/// The first of the items whose place is nearest to `to`.
+pub fn nearest<T>(to: Point, items: impl Iterator<Item = T>, place: impl Fn(&T) -> Point) -> Option<T> {
+    items.min_by(|a, b| place(a).distance_squared(to).total_cmp(&place(b).distance_squared(to)))
 }

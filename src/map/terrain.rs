@@ -17,6 +17,17 @@ pub enum Passage {
     Cover,
 }
 
+/// What a terrain is to people.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Setting {
+    #[default]
+    Outdoors,
+    /// Cells of it that touch make up one building.
+    Indoors,
+    /// Vehicles keep to it.
+    Road,
+}
+
 /// A place in a map's list of terrains.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TerrainId(pub u8);
@@ -35,6 +46,8 @@ pub struct Terrain {
     pub letter: char,
     pub name: String,
     pub passage: Passage,
+    #[serde(default)]
+    pub setting: Setting,
     /// How much mice like it, from 0 to 1.
     pub affinity: f64,
     /// sRGB.
@@ -61,7 +74,14 @@ impl Terrain {
             ('f', "furniture", Wall, 0.0, [166, 128, 94]),
             ('b', "block", Wall, 0.0, [140, 144, 150]),
         ]
-        .map(|(letter, name, passage, affinity, colour)| Self { letter, name: name.into(), passage, affinity, colour })
+        .map(|(letter, name, passage, affinity, colour)| {
+            let setting = match letter {
+                'r' | 's' => Setting::Indoors,
+                '=' => Setting::Road,
+                _ => Setting::Outdoors,
+            };
+            Self { letter, name: name.into(), passage, setting, affinity, colour }
+        })
         .into()
     }
 
@@ -76,6 +96,7 @@ impl Terrain {
             letter,
             name: name.into(),
             passage: Passage::Ground,
+            setting: Setting::Outdoors,
             affinity: 0.5,
             colour,
         })

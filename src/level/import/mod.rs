@@ -95,7 +95,7 @@ pub fn import(path: &Path, options: &ImportOptions) -> Result<(Level, Remarks)> 
     }
     let count = mice_for(&map);
     let mut level = Level::new(path.file_stem().unwrap_or_default().to_string_lossy(), map);
-    level.things.push(Thing::Mice { count });
+    level.things.push(Thing::scattered(count));
     level.georeference = georeference;
     Ok((level, remarks))
 }
