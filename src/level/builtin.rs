@@ -7,6 +7,8 @@ pub(crate) const DEFAULT: &str = "house";
 
 const ALL: &[(&str, &str)] = &[
     ("house", include_str!("../../levels/house.ron")),
+    ("village", include_str!("../../levels/village.ron")),
+    ("granary", include_str!("../../levels/granary.ron")),
     ("enclosure", include_str!("../../levels/enclosure.ron")),
     ("open-field", include_str!("../../levels/open-field.ron")),
     ("dead-end", include_str!("../../levels/dead-end.ron")),
