@@ -3,6 +3,7 @@
 use super::say;
 use crate::error::Result;
 use crate::level::params::{ALL, Params, Preset};
+use crate::level::species::{Species, TRAITS};
 
 pub(super) fn list() -> Result<()> {
     say("Set one with --set NAME=VALUE, under `params` in a level file, or in the window.")?;
@@ -16,5 +17,19 @@ pub(super) fn list() -> Result<()> {
             say(format_args!("      {} Source: {}.", param.meaning, param.source))?;
         }
     }
-    Ok(())
+    list_traits(width)
+}
+
+fn list_traits(width: usize) -> Result<()> {
+    say("\nA trait is set for every species with --set TRAIT=VALUE, or for one with --set SPECIES.TRAIT=VALUE.")?;
+    let width = TRAITS.iter().map(|it| it.name.len()).fold(width, usize::max);
+    let columns = |cell: &dyn Fn(&Species) -> String| {
+        String::from_iter(Species::built_in().iter().map(|it| format!("{:1$} ", cell(it), it.name.len())))
+    };
+    say(format_args!("\n{:width$}   {}range", "SPECIES", columns(&|species| species.name.clone())))?;
+    TRAITS.iter().try_for_each(|it| {
+        let values = columns(&|species| it.text((it.get)(&species.traits)));
+        say(format_args!("  {:width$} {values}{}", it.name, it.range_text()))?;
+        say(format_args!("      {} Source: {}.", it.meaning, it.source))
+    })
 }

@@ -1,9 +1,14 @@
 //! The flags that choose a level and set up its run, which several commands share.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::level::{ImportOptions, Level, Preset, builtin};
+use crate::files;
+use crate::level::{ImportOptions, Level, Preset, SpeciesId, builtin};
+use crate::map::Point;
+use crate::units::parse_length;
+
+const USUAL_RELEASE: usize = 10;
 
 #[derive(clap::Args, Clone)]
 pub(super) struct Setup {
@@ -19,6 +24,15 @@ pub(super) struct Setup {
     /// N adults at random free places, half of each sex, instead of the level's mice
     #[arg(long, value_name = "N")]
     mice: Option<usize>,
+    /// Lets the mice go at this place, in metres, instead of the level's: 10, or as many as --mice says; repeatable
+    #[arg(long, value_name = "X,Y", value_parser = parse_place, allow_hyphen_values = true)]
+    release: Vec<Point>,
+    /// What the level's mice are: house_mouse, black_rat, multimammate_mouse, or a species file
+    #[arg(long, value_name = "NAME|FILE.ron")]
+    species: Option<PathBuf>,
+    /// Adds by rule whatever the level has none of: food, nests, mice, people, cats, vehicles, traps and exits
+    #[arg(long)]
+    populate: bool,
     /// How mice behave: wild (the default) or paper
     #[arg(long, value_name = "NAME")]
     preset: Option<Preset>,
@@ -37,9 +51,15 @@ impl Setup {
         crate::sim::use_threads(self.threads.map(usize::from));
         let (mut level, remarks) = Level::open_with(&self.source, &self.import)?;
         remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+        if self.populate {
+            level.apply(&level.peopling().map_err(|error| error.in_file(&self.source))?)?;
+        }
         self.preset.into_iter().for_each(|preset| level.set_preset(preset));
         self.seed.into_iter().for_each(|seed| level.set_seed(seed));
-        self.mice.into_iter().try_for_each(|count| level.set_mice(count))?;
+        self.choose_founders(&mut level)?;
+        if self.populate {
+            super::remark(format_args!("note: peopled by rule ({})", level.inventory()));
+        }
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
         for setting in &self.settings {
             let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
@@ -47,5 +67,31 @@ impl Setup {
             level.set(name, value)?;
         }
         Ok(level)
+    }
+
+    fn choose_founders(&self, level: &mut Level) -> Result<()> {
+        if self.release.is_empty() {
+            self.mice.into_iter().try_for_each(|count| level.set_mice(count))?;
+        } else {
+            level.release(self.mice.unwrap_or(USUAL_RELEASE), &self.release)?;
+        }
+        self.species.iter().try_for_each(|species| find_species(level, species).map(|id| level.set_species(id)))
+    }
+}
+
+fn find_species(level: &mut Level, name_or_file: &Path) -> Result<SpeciesId> {
+    if name_or_file.extension().is_none() && !name_or_file.is_file() {
+        return level.species_named(Some(&name_or_file.to_string_lossy()));
+    }
+    let text = files::decode_text(&files::read_bytes(name_or_file)?);
+    level.add_species(&text).map_err(|error| error.in_file(name_or_file))
+}
+
+/// With `;` between them, the numbers may have decimal commas.
+fn parse_place(text: &str) -> Result<Point> {
+    let numbers = text.trim().trim_matches(['(', ')']).split(if text.contains(';') { ';' } else { ',' });
+    match numbers.map(|number| parse_length(number, 1.0)).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y]) => Ok(Point::new(x, y)),
+        _ => Err(Error::input("write metres east and north of the map's bottom-left corner, like 12.5,40")),
     }
 }

@@ -4,8 +4,12 @@ pub(crate) mod builtin;
 mod clip;
 mod edit;
 pub(crate) mod export;
+mod founders;
 pub(crate) mod import;
+mod land_use;
 pub(crate) mod params;
+mod peopling;
+mod plots;
 mod read;
 mod reshape;
 mod scatter;
@@ -164,8 +168,9 @@ impl Level {
     /// Replaces the level's mice by `count` adults at random free places, half of each sex.
     pub fn set_mice(&mut self, count: usize) -> Result<()> {
         check_mice(count)?;
+        let species = self.only_species();
         self.things.retain(|thing| !matches!(thing, Thing::Mouse { .. } | Thing::Mice { .. }));
-        self.things.push(Thing::scattered(count));
+        self.things.push(Thing::Mice { count, at: None, species });
         Ok(())
     }
 

@@ -81,11 +81,14 @@ pub(super) struct Grid {
     pub placement: Option<Placement>,
     /// A picture's pixels have no customary size.
     pub is_picture: bool,
+    /// Whether its codes are those of SimMasto's Dodel.
+    pub is_dodel: bool,
 }
 
 impl Grid {
     pub(super) fn new(size: Cell, codes: Codes, cells: Vec<u16>) -> Self {
-        Self { size, codes, cells, meanings: Vec::new(), no_data_value: None, placement: None, is_picture: false }
+        let (meanings, no_data_value, placement) = Default::default();
+        Self { size, codes, cells, meanings, no_data_value, placement, is_picture: false, is_dodel: false }
     }
 
     pub(super) fn upside_down(mut self) -> Self {
@@ -102,6 +105,21 @@ impl Grid {
 
     fn index(&self, cell: Cell) -> usize {
         (self.size.y - 1 - cell.y) as usize * self.size.x as usize + cell.x as usize
+    }
+
+    /// Gives a cell with one of the codes `over` that of a neighbour with one of the `codes`.
+    pub(super) fn spread(&mut self, codes: &[&str], over: &[&str]) {
+        let (before, bounds) = (self.cells.clone(), CellBox { min: Cell::ZERO, max: self.size - 1 });
+        for cell in bounds.cells() {
+            let code = before[self.index(cell)];
+            let spreads = codes.contains(&self.codes.name(code));
+            for next in CellBox::spanning(cell, cell).grown(1).within(bounds).cells().take_while(|_| spreads) {
+                let index = self.index(next);
+                if over.contains(&self.codes.name(before[index])) {
+                    self.cells[index] = code;
+                }
+            }
+        }
     }
 
     /// Each code that some cell has, and how many have it: numbers in their order, then words.
@@ -140,17 +158,22 @@ impl Grid {
             }
         }
         self.meanings.extend(&layer.meanings);
+        self.is_dodel |= layer.is_dodel;
         Ok(self)
     }
 
     /// `walls_follow`: whether features will be drawn over it, so that it needs no wall of its own.
     pub(super) fn into_map(
-        self,
+        mut self,
         legend: &mut Legend,
         options: &ImportOptions,
         walls_follow: bool,
         remarks: &mut Remarks,
     ) -> Result<Ground> {
+        if self.is_dodel {
+            remarks.push("the codes are taken as those of SimMasto's Dodel; `--terrain` changes any of them".into());
+            super::dodel::widen_roads(&mut self);
+        }
         let terrains = legend.terrains_of(&self, options.no_walls || walls_follow)?;
         if options.no_walls && terrains.values().any(|&terrain| legend.is_wall(terrain)) {
             remarks.push("the map has walls all the same; `--no-walls` only accepts one that has none".into());

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use super::grid::{Codes, Grid};
-use super::{ImportOptions, Remarks};
+use super::{ImportOptions, Remarks, dodel};
 use crate::error::{Error, Result};
-use crate::map::{Map, Passage, Terrain, TerrainId};
+use crate::level::land_use;
+use crate::map::{Map, Passage, Setting, Terrain, TerrainId};
 use crate::units::parse_number;
 
 const MOST_CODES_LISTED: usize = 60;
@@ -44,9 +45,15 @@ impl Legend {
             let terrain = match terrain_called(&legend.terrains, name) {
                 Some(terrain) => terrain,
                 None => {
-                    legend.remarks.push(format!("`{name}` is a new terrain, which mice cross like open ground"));
                     let cause = format!("a map holds at most {} terrains; name fewer", Terrain::MAX_PER_MAP);
-                    legend.add(name).ok_or_else(|| Error::input(cause))?
+                    let terrain = legend.add(name).ok_or_else(|| Error::input(cause))?;
+                    let setting = match legend.terrains[usize::from(terrain.0)].setting {
+                        Setting::Outdoors => "",
+                        Setting::Indoors => "; by its name it is indoors",
+                        Setting::Road => "; by its name it is a road",
+                    };
+                    legend.remarks.push(format!("`{name}` is a new terrain, which mice cross like open ground{setting}"));
+                    terrain
                 }
             };
             let code = Codes::spelling(code);
@@ -68,7 +75,7 @@ impl Legend {
     }
 
     fn add(&mut self, name: &str) -> Option<TerrainId> {
-        self.terrains.push(Terrain::added_to(&self.terrains, name)?);
+        self.terrains.push(land_use::as_named(Terrain::added_to(&self.terrains, name)?));
         Some(TerrainId(self.terrains.len() as u8 - 1))
     }
 
@@ -96,6 +103,8 @@ impl Legend {
             let alias = grid.no_data_value.as_deref().filter(|_| code == Codes::NO_DATA);
             let named = self.named(code).or_else(|| self.named(alias?));
             let meant = grid.meanings.iter().find(|(known, _)| *known == code).map(|&(_, terrain)| terrain);
+            let of_dodel = dodel::name_of(code).filter(|_| grid.is_dodel && named.is_none());
+            let meant = meant.or_else(|| terrain_called(&self.terrains, of_dodel?).or_else(|| self.add(of_dodel?)));
             let blank = (code == Codes::BLANK).then_some(TerrainId::OPEN);
             if blank.is_some() && named.is_none() {
                 self.remarks

@@ -4,6 +4,7 @@
 //! terrains, and GIS features are drawn on top.
 
 mod crs;
+mod dodel;
 mod doors;
 mod esri;
 mod features;

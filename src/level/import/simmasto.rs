@@ -22,5 +22,7 @@ fn read(source: &Source, remarks: &mut Remarks) -> Result<Content> {
     let size = checked_size(header("columns")?, header("rows")?)?;
     // The range of codes is often wrong, and nothing needs it.
     let table = Table::of_numbers(lines.skip(1), remarks)?;
-    table.into_grid(size, source.options.pad_rows, remarks).map(Content::Grid)
+    let mut grid = table.into_grid(size, source.options.pad_rows, remarks)?;
+    grid.is_dodel = super::dodel::is_in_its_codes(&grid);
+    Ok(Content::Grid(grid))
 }
