@@ -1,5 +1,6 @@
 //! The command line. Each command has its own file.
 
+mod advice;
 mod export;
 mod import;
 mod levels;

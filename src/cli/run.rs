@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
+use super::advice;
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::files::write_failed;
-use crate::level::{Level, params};
+use crate::level::{Level, MAX_MICE, params};
 use crate::results::{Checkpoint, Folder, Plan, Results};
 use crate::sim::{EventKind, Simulation};
 use crate::timeline::Timeline;
-use crate::units::{duration_text, micros, parse_duration, seconds};
+use crate::units::{DAY_S, duration_text, micros, parse_duration, seconds};
 
 const USUAL_DURATION_S: f64 = 600.0;
-/// Open-field measures are commonly taken five times a second.
-const USUAL_SAMPLE_S: f64 = 0.2;
+/// Only a population that nothing limits grows this large, and it would go on until memory ran out.
+const USUAL_MAX_MICE: usize = 50_000;
 /// What LEVEL reads as when `--resume` is given none.
 const LEVEL_OF_CHECKPOINT: &str = "<checkpoint>";
 
@@ -27,9 +28,15 @@ pub(super) struct Args {
     /// The folder for the results
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The time between rows of tracks.csv, or `none` for no tracks [default: 0.2s, or the time step if longer]
+    /// The time between rows of tracks.csv, or `none` for no tracks [default: 0.2s, or more for long steps or runs]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     sample: Option<String>,
+    /// Gives each pair a new row of contacts.csv this often; 1h lists every contact [default: one row for the run]
+    #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
+    contact_bin: Option<String>,
+    /// Stops, and leaves a checkpoint, if the population passes this [default: 50000, or twice the founders]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_MICE as i64))]
+    max_mice: Option<u32>,
     /// Leaves a checkpoint this often in simulated time, and at the end, for --resume; Ctrl-C always leaves one
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     checkpoint: Option<String>,
@@ -49,7 +56,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return super::announce("already complete (a longer `--for` extends it); results", &args.out, None);
     };
     let (plan, level) = (results.plan(), simulation.level().clone());
-    let last_whole_step = simulate(&mut simulation, &mut results, &progress)?;
+    let max_mice = args.max_mice.map_or((2 * level.mice()).clamp(USUAL_MAX_MICE, MAX_MICE), |count| count as usize);
+    let last_whole_step = simulate(&mut simulation, &mut results, max_mice, &progress)?;
     drop(progress);
     let (complete, done) = (simulation.time_us() == plan.end_us, duration_text(simulation.time_s()));
     let checkpoint = (args.resume || plan.checkpoint_us.is_some() || !complete)
@@ -60,6 +68,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
         results.count(EventKind::Mating)
     );
     super::announce(what, &args.out, results.finish(&simulation, checkpoint.transpose()?)?)?;
+    if let Some(t_s) = results.extinct_s() {
+        super::remark(format_args!("note: the population died out on day {}; pedigree.csv gives the causes", (t_s / DAY_S).ceil()));
+    }
+    if !complete && simulation.population() > max_mice {
+        return Err(Error::other(format!(
+            "stopped because the population passed {max_mice}; the results hold the first {done}; give it less food, or \
+             go on with `thigmo run --resume --out {}` and a larger `--max-mice`, up to {MAX_MICE}",
+            args.out.display()
+        )));
+    }
     if !complete {
         return Err(Error::other(format!(
             "stopped at your request; the results hold the first {done}; go on with `thigmo run --resume --out {}`",
@@ -70,15 +88,16 @@ pub(super) fn run(args: &Args) -> Result<()> {
     if plan.save_run { save_run(&level, seconds(plan.end_us), &results.saved_run_path()) } else { Ok(()) }
 }
 
-/// Runs until the end, or until Ctrl-C.
+/// Runs until the end, until Ctrl-C, or until there are too many mice.
 ///
 /// A longer run would not cut its step short where this one ends. So if that happens, the checkpoint to keep is the
 /// one from before that step, which is returned.
-fn simulate(simulation: &mut Simulation, results: &mut Results, progress: &Progress) -> Result<Option<Checkpoint>> {
+fn simulate(simulation: &mut Simulation, results: &mut Results, max_mice: usize, progress: &Progress) -> Result<Option<Checkpoint>> {
     let Plan { end_us, checkpoint_us, .. } = results.plan();
     let whole_steps_end_us = end_us - end_us % micros(simulation.level().params.dt);
     let (mut due_us, mut last_whole_step) = (0, None);
-    while simulation.time_us() < end_us && progress.go_on(simulation.time_s() / seconds(end_us)) {
+    let may_go_on = |it: &Simulation| it.population() <= max_mice && progress.go_on(it.time_s() / seconds(end_us));
+    while simulation.time_us() < end_us && may_go_on(simulation) {
         let now_us = simulation.time_us();
         if let Some(every_us) = checkpoint_us.filter(|_| (due_us..=whole_steps_end_us).contains(&now_us)) {
             results.write_checkpoint(simulation)?;
@@ -95,13 +114,19 @@ fn simulate(simulation: &mut Simulation, results: &mut Results, progress: &Progr
 
 fn begin(args: &Args) -> Result<(Results, Simulation)> {
     let level = args.setup.level()?;
+    let duration_s = args.duration_s.unwrap_or(USUAL_DURATION_S);
+    let (sample_s, coarsened) = advice::usual_sample_s(&level, duration_s);
     let plan = args.amend(Plan {
-        end_us: micros(USUAL_DURATION_S),
-        sample_us: Some(micros(level.params.dt.max(USUAL_SAMPLE_S))),
+        end_us: micros(duration_s),
+        sample_us: Some(micros(sample_s)),
+        contact_bin_us: None,
         checkpoint_us: None,
         save_run: false,
     })?;
     let folder = Folder::claim(&args.out)?;
+    for note in advice::notes(&level, duration_s).chain(coarsened.as_deref().filter(|_| args.sample.is_none())) {
+        super::remark(format_args!("note: {note}"));
+    }
     if let Some(aside) = folder.clear_drafts()? {
         super::remark(format_args!("note: an unfinished run is kept as {}, and can be resumed there", aside.display()));
     }
@@ -119,6 +144,8 @@ fn resume(args: &Args) -> Result<Option<(Results, Simulation)>> {
         Some(format!("`--for {}`, which can only be made longer", text(Some(was.end_us))))
     } else if plan.sample_us != was.sample_us {
         Some(format!("`--sample {}`", text(was.sample_us)))
+    } else if plan.contact_bin_us != was.contact_bin_us {
+        Some(format!("`--contact-bin {}`", text(was.contact_bin_us)))
     } else {
         difference(checkpoint.level(), &level_asked_for(&args.setup, checkpoint.level())?)
     };
@@ -175,6 +202,7 @@ impl Args {
         Ok(Plan {
             end_us: self.duration_s.map_or(plan.end_us, micros),
             sample_us: interval_us("sample", self.sample.as_deref(), plan.sample_us)?,
+            contact_bin_us: interval_us("contact-bin", self.contact_bin.as_deref(), plan.contact_bin_us)?,
             checkpoint_us: interval_us("checkpoint", self.checkpoint.as_deref(), plan.checkpoint_us)?,
             save_run: self.save_run || plan.save_run,
         })

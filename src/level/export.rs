@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::files::Draft;
-use std::fmt::Write;
+use std::fmt::{Display, Write};
 use std::fs;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
@@ -60,7 +60,8 @@ pub(crate) fn write(level: &Level, path: &Path) -> Result<Option<PathBuf>> {
     if is_picture(path)? {
         return Draft::holding(path, &png(level))?.finish_keeping_earlier();
     }
-    let draft = Draft::holding(path, &esri_ascii(level))?;
+    let map = level.map();
+    let draft = Draft::holding(path, &esri_ascii(level, map.size(), map.cell_m(), |cell| Some(map.terrain_id(cell).0)))?;
     write_prj(&path.with_extension("prj"), prj(level))?;
     draft.finish_keeping_earlier()
 }
@@ -79,12 +80,11 @@ fn png(level: &Level) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// An ESRI ASCII grid, in the coordinates of the level's georeference if it has one.
-fn esri_ascii(level: &Level) -> Vec<u8> {
-    let (map, size) = (level.map(), level.map().size());
+/// An ESRI ASCII grid of squares from the map's bottom-left corner, in the coordinates of its georeference if it has one.
+pub(crate) fn esri_ascii<T: Display>(level: &Level, size: Cell, side_m: f64, value: impl Fn(Cell) -> Option<T>) -> Vec<u8> {
     let (corner, units_per_m) = (level.georeference.as_ref())
         .map_or((Point::ZERO, Point::ONE), |placed| (placed.map_coordinates(Point::ZERO), placed.units_per_m()));
-    let Point { x: dx, y: dy } = units_per_m * map.cell_m();
+    let Point { x: dx, y: dy } = units_per_m * side_m;
     // Square metres are oblong in degrees. GDAL, and so QGIS and R, read `dx` and `dy`.
     let step = if (dx / dy - 1.0).abs() < 1e-9 { format!("cellsize {dx}") } else { format!("dx {dx}\ndy {dy}") };
     let mut text = format!(
@@ -93,14 +93,18 @@ fn esri_ascii(level: &Level) -> Vec<u8> {
     );
     for y in (0..size.y).rev() {
         for x in 0..size.x {
-            _ = write!(text, "{}{}", map.terrain_id(Cell::new(x, y)).0, if x + 1 < size.x { ' ' } else { '\n' });
+            match value(Cell::new(x, y)) {
+                Some(value) => _ = write!(text, "{value}"),
+                None => text.push_str("-9999"),
+            }
+            text.push(if x + 1 < size.x { ' ' } else { '\n' });
         }
     }
     text.into_bytes()
 }
 
 /// The text of the `.prj` file that belongs beside that grid, if the coordinate system is known.
-fn prj(level: &Level) -> Option<&str> {
+pub(crate) fn prj(level: &Level) -> Option<&str> {
     level.georeference.as_ref()?.prj()
 }
 

@@ -1,17 +1,17 @@
 //! All that a headless run needs to go on as though it had never stopped.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::Plan;
 use super::folder::Folder;
+use super::ledger::Ledger;
+use super::streams::Extents;
 use super::table::Extent;
-use super::zones::ZoneTally;
 use crate::error::{Error, Result};
 use crate::level::Level;
-use crate::sim::{EventKind, MODEL_VERSION, Snapshot};
+use crate::sim::{MODEL_VERSION, Snapshot};
 use crate::timeline::archive::{Kind, Reader, Writer, damaged};
 
 /// Room for a snapshot of as many mice as a level can have.
@@ -26,9 +26,8 @@ pub(crate) struct Checkpoint {
     /// The summary of an incomplete stage of this same run. While that is in the folder, its files may be replaced.
     pub(super) supersedes: Option<String>,
     pub(super) tracks: Option<Extent>,
-    pub(super) events: Extent,
-    pub(super) event_counts: BTreeMap<EventKind, u64>,
-    pub(super) zones: ZoneTally,
+    pub(super) streams: Extents,
+    pub(super) ledger: Ledger,
     pub(super) snapshot: Snapshot,
 }
 

@@ -9,12 +9,31 @@ use crate::files::{numbered, write_failed};
 pub(super) const TRACKS: &str = "tracks.csv";
 pub(super) const EVENTS: &str = "events.csv";
 pub(super) const ZONES: &str = "zones.csv";
+pub(super) const POPULATION: &str = "population.csv";
+pub(super) const PEDIGREE: &str = "pedigree.csv";
+pub(super) const GENOTYPES: &str = "genotypes.gen";
+pub(super) const CONTACTS: &str = "contacts.csv";
+pub(super) const CAPTURES: &str = "captures.csv";
+pub(super) const OCCASIONS: &str = "occasions.csv";
+pub(super) const TRAPS: &str = "traps.csv";
+pub(super) const BUILDINGS: &str = "buildings.csv";
+/// A raster, and its coordinate system.
+pub(super) const FIRST_ARRIVAL: [&str; 2] = ["first_arrival.asc", "first_arrival.prj"];
+pub(super) const RISK_HUMAN: [&str; 2] = ["risk_human.asc", "risk_human.prj"];
+pub(super) const RISK_RODENT: [&str; 2] = ["risk_rodent.asc", "risk_rodent.prj"];
 pub(super) const LEVEL: &str = "level.ron";
 pub(super) const SUMMARY: &str = "summary.json";
 pub(super) const SAVED_RUN: &str = "run.thigmo";
 pub(super) const CHECKPOINT: &str = "checkpoint.gz";
 /// The checkpoint moves last, so that a run killed while its files are moving can still be resumed.
-const FILES: [&str; 7] = [TRACKS, EVENTS, ZONES, LEVEL, SAVED_RUN, SUMMARY, CHECKPOINT];
+const FILES: &[&[&str]] = &[
+    &[TRACKS],
+    &[EVENTS, ZONES, POPULATION, PEDIGREE, GENOTYPES, CONTACTS, CAPTURES, OCCASIONS, TRAPS, BUILDINGS],
+    &FIRST_ARRIVAL,
+    &RISK_HUMAN,
+    &RISK_RODENT,
+    &[LEVEL, SAVED_RUN, SUMMARY, CHECKPOINT],
+];
 const UNFINISHED: &str = "thigmo-unfinished";
 
 /// A folder of results, which one run at a time may write to.
@@ -65,10 +84,16 @@ impl Folder {
         remove_files(&self.unfinished).map(|()| None)
     }
 
+    /// Removes a file that an earlier stage of this run wrote, and that this stage has nothing for.
+    fn remove_stale(&self, name: &str) -> Result<()> {
+        let is_stale = self.published(name).is_file() && !self.draft(name).exists();
+        if is_stale { fs::remove_file(self.published(name)).map_err(|error| write_failed(&self.path, error)) } else { Ok(()) }
+    }
+
     /// Moves the drafts into place. Returns the folder to which earlier results were moved, if there were any.
     pub(super) fn publish(&self, supersede: bool) -> Result<Option<PathBuf>> {
-        // Each file of a superseded run has a draft that replaces it in one step.
-        let earlier = if supersede { None } else { self.set_aside(&self.path)? };
+        // Each other file of a superseded run has a draft that replaces it in one step.
+        let earlier = if supersede { self.remove_stale(GENOTYPES).map(|()| None)? } else { self.set_aside(&self.path)? };
         move_files(&self.unfinished, &self.path).map(|()| earlier)
     }
 
@@ -93,7 +118,7 @@ impl Drop for Folder {
 }
 
 fn files_in(folder: &Path) -> impl Iterator<Item = &'static str> {
-    FILES.into_iter().filter(|name| folder.join(name).is_file())
+    FILES.concat().into_iter().filter(|name| folder.join(name).is_file())
 }
 
 fn move_files(from: &Path, to: &Path) -> Result<()> {

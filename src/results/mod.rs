@@ -1,33 +1,38 @@
 //! The folder that a headless run writes. Rows are streamed, and files take their names only when the run ends.
 
 mod checkpoint;
+mod contacts;
 mod folder;
+mod genepop;
+mod ledger;
+mod pedigree;
+mod places;
+mod population;
+mod streams;
+mod summary;
 mod table;
+mod tracks;
+mod trapping;
 mod zones;
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 use std::time::Instant;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
 
 use crate::error::Result;
 use crate::files::Draft;
-use crate::level::params::{self, Kind};
-use crate::level::{Condition, Georeference, Level, Sex};
-use crate::map::Point;
-use crate::sim::{Animal, EventKind, MODEL_VERSION, Simulation};
-use crate::units::{self, trimmed};
-use folder::{CHECKPOINT, EVENTS, LEVEL, SAVED_RUN, SUMMARY, TRACKS, ZONES};
+use crate::level::Level;
+use crate::sim::{EventKind, Simulation};
+use folder::{CHECKPOINT, LEVEL, SAVED_RUN, SUMMARY, TRACKS};
+use ledger::Ledger;
+use streams::Streams;
 use table::Table;
-use zones::ZoneTally;
-
-const SPECIES: &str = "house_mouse";
+use tracks::Tracks;
 
 /// What was asked of a run, apart from its level. Times are simulated ones.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -35,6 +40,8 @@ pub(crate) struct Plan {
     pub(crate) end_us: u64,
     /// The time between rows of `tracks.csv`, or `None` for no such file.
     pub(crate) sample_us: Option<u64>,
+    /// The time that one row of `contacts.csv` may span, or `None` for the whole run.
+    pub(crate) contact_bin_us: Option<u64>,
     /// The time between checkpoints.
     pub(crate) checkpoint_us: Option<u64>,
     pub(crate) save_run: bool,
@@ -45,7 +52,7 @@ impl Plan {
 
     fn is_sound(&self) -> bool {
         let intervals_us = Self::SHORTEST_INTERVAL_US..u64::MAX / 2;
-        self.sample_us.iter().chain(&self.checkpoint_us).all(|interval_us| intervals_us.contains(interval_us))
+        [self.sample_us, self.contact_bin_us, self.checkpoint_us].iter().flatten().all(|interval_us| intervals_us.contains(interval_us))
     }
 }
 
@@ -53,9 +60,8 @@ pub(crate) struct Results {
     plan: Plan,
     level: Level,
     tracks: Option<Tracks>,
-    events: Table,
-    event_counts: BTreeMap<EventKind, u64>,
-    zones: ZoneTally,
+    streams: Streams,
+    ledger: Ledger,
     started: Instant,
     /// The time that the run took before it was resumed.
     earlier_wall_time_s: f64,
@@ -64,18 +70,11 @@ pub(crate) struct Results {
     folder: Folder,
 }
 
-struct Tracks {
-    table: Table,
-    every_us: u64,
-    next_us: u64,
-}
-
 impl Results {
     /// A new run, with its first rows.
     pub(crate) fn begin(folder: Folder, level: &Level, plan: Plan) -> Result<(Self, Simulation)> {
-        let more = if level.georeference.is_some() { ",map_x,map_y" } else { "" };
         let tracks = plan.sample_us.map(|every_us| {
-            let header = format!("t_s,id,species,sex,x_m,y_m,heading_deg,desire,motion{more}");
+            let header = tracks::header(level);
             Table::begin(&folder.draft(TRACKS), &header).map(|table| Tracks { table, every_us, next_us: 0 })
         });
         let mut simulation = Simulation::new(level);
@@ -83,9 +82,8 @@ impl Results {
             plan,
             level: level.clone(),
             tracks: tracks.transpose()?,
-            events: Table::begin(&folder.draft(EVENTS), "t_s,event,id,other_id,x_m,y_m")?,
-            event_counts: BTreeMap::new(),
-            zones: ZoneTally::default(),
+            streams: Streams::begin(&folder, ledger::headers(level))?,
+            ledger: Ledger::default(),
             started: Instant::now(),
             earlier_wall_time_s: 0.0,
             supersedes: None,
@@ -110,9 +108,8 @@ impl Results {
             plan: *plan,
             level: snapshot.level().clone(),
             tracks: tracks.transpose()?,
-            events: table(EVENTS, checkpoint.events)?,
-            event_counts: checkpoint.event_counts,
-            zones: checkpoint.zones,
+            streams: Streams::resume(&folder, ledger::headers(snapshot.level()), &checkpoint.streams)?,
+            ledger: checkpoint.ledger,
             started: Instant::now(),
             earlier_wall_time_s: checkpoint.wall_time_s,
             supersedes: checkpoint.supersedes,
@@ -127,25 +124,17 @@ impl Results {
 
     /// Call it after every tick.
     pub(crate) fn observe(&mut self, simulation: &mut Simulation) -> Result<()> {
-        while let Some(tracks) = self.tracks.as_mut().filter(|tracks| tracks.next_us <= simulation.time_us()) {
-            let t_s = units::seconds(tracks.next_us);
-            for animal in simulation.animals_at(t_s) {
-                track_row(&mut tracks.table, t_s, &animal, self.level.georeference.as_ref())?;
-            }
-            tracks.next_us += tracks.every_us;
-        }
-        for event in simulation.take_events() {
-            *self.event_counts.entry(event.kind).or_default() += 1;
-            let other = event.other.map_or(String::new(), |other| other.0.to_string());
-            let (t_s, kind, Point { x, y }) = (trimmed(event.t_s, 3), event.kind.name(), event.at);
-            self.events.row(format_args!("{t_s},{kind},{},{other},{x:.4},{y:.4}", event.id.0))?;
-        }
-        self.zones.observe(simulation);
-        Ok(())
+        self.tracks.iter_mut().try_for_each(|tracks| tracks.observe(simulation))?;
+        self.ledger.observe(simulation, &self.plan, &mut self.streams)
     }
 
     pub(crate) fn count(&self, kind: EventKind) -> u64 {
-        self.event_counts.get(&kind).copied().unwrap_or(0)
+        self.ledger.events.get(&kind).copied().unwrap_or(0)
+    }
+
+    /// When the last rodent went, if none is left.
+    pub(crate) fn extinct_s(&self) -> Option<f64> {
+        self.ledger.turnover.extinct_s
     }
 
     fn wall_time_s(&self) -> f64 {
@@ -160,9 +149,8 @@ impl Results {
             wall_time_s: self.wall_time_s(),
             supersedes: self.supersedes.clone(),
             tracks: self.tracks.as_mut().map(|tracks| tracks.table.secure()).transpose()?,
-            events: self.events.secure()?,
-            event_counts: self.event_counts.clone(),
-            zones: self.zones.clone(),
+            streams: self.streams.secure()?,
+            ledger: self.ledger.clone(),
             snapshot: simulation.snapshot(),
         })
     }
@@ -184,10 +172,10 @@ impl Results {
         checkpoint: Option<Checkpoint>,
     ) -> Result<Option<PathBuf>> {
         let (wall_time_s, complete) = (self.wall_time_s(), simulation.time_us() == self.plan.end_us);
-        let summary = format!("{:#}\n", self.summary(simulation, wall_time_s, complete));
-        self.events.secure()?;
+        self.ledger.close(simulation, &self.folder, &mut self.streams)?;
+        let summary = format!("{:#}\n", summary::summary(simulation, &self.plan, &self.ledger, wall_time_s));
+        self.streams.secure()?;
         self.tracks.as_mut().map(|tracks| tracks.table.secure()).transpose()?;
-        self.zones.write(&self.folder.draft(ZONES), simulation)?;
         Draft::holding(&self.folder.draft(LEVEL), self.level.to_ron_in_full().as_bytes())?.finish()?;
         Draft::holding(&self.folder.draft(SUMMARY), summary.as_bytes())?.finish()?;
         if let Some(checkpoint) = checkpoint {
@@ -197,48 +185,4 @@ impl Results {
         let published = || fs::read_to_string(self.folder.published(SUMMARY)).ok();
         self.folder.publish(self.supersedes.is_some() && published() == self.supersedes)
     }
-
-    fn summary(&self, simulation: &Simulation, wall_time_s: f64, complete: bool) -> Value {
-        let parameters = params::ALL.iter().map(|param| {
-            let value = (param.get)(&self.level.params);
-            (param.name, if param.kind == Kind::Switch { json!(value != 0.0) } else { json!(value) })
-        });
-        let animals = simulation.animals();
-        let count = |test: fn(&Animal) -> bool| animals.iter().filter(|animal| test(animal)).count();
-        json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "model_version": MODEL_VERSION,
-            "level": self.level.name,
-            "seed": self.level.seed,
-            "preset": self.level.preset.name(),
-            "parameters": Value::from_iter(parameters),
-            "duration_s": simulation.time_s(),
-            "sample_s": self.tracks.as_ref().map(|tracks| units::seconds(tracks.every_us)),
-            "complete": complete,
-            "counts": {
-                "mice": animals.len(),
-                "females": count(|animal| animal.sex == Sex::Female),
-                "males": count(|animal| animal.sex == Sex::Male),
-                "pregnant": count(|animal| animal.condition == Condition::Pregnant),
-                "events": Value::from_iter(EventKind::ALL.map(|kind| (kind.name(), self.count(kind)))),
-            },
-            "steps": simulation.steps(),
-            "agent_steps": simulation.agent_steps(),
-            "wall_time_s": wall_time_s,
-        })
-    }
-}
-
-fn track_row(table: &mut Table, t_s: f64, animal: &Animal, georeference: Option<&Georeference>) -> Result<()> {
-    let (id, sex, Point { x, y }) = (animal.id.0, animal.sex.name(), animal.at);
-    let heading = (animal.heading_deg() * 10.0).round() % 3600.0 / 10.0;
-    let more = georeference.map_or(String::new(), |georeference| {
-        let (Point { x, y }, decimals) = (georeference.map_coordinates(animal.at), georeference.decimals());
-        format!(",{x:.decimals$},{y:.decimals$}")
-    });
-    table.row(format_args!(
-        "{t_s},{id},{SPECIES},{sex},{x:.4},{y:.4},{heading:.1},{},{}{more}",
-        animal.desire.name(),
-        animal.motion
-    ))
 }

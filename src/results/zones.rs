@@ -1,14 +1,15 @@
 //! Each animal's time in each zone, and its entries, measured along its path and not from samples.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::SPECIES;
-use super::table::{Table, text_field};
+use super::folder::ZONES;
+use super::streams::{Header, Streams};
+use super::table::text_field;
 use crate::error::Result;
-use crate::sim::{AgentId, Simulation};
+use crate::level::Level;
+use crate::sim::{AgentId, Biography, Simulation};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Stay {
@@ -21,11 +22,15 @@ struct Stay {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct ZoneTally(HashMap<AgentId, Vec<Stay>>);
 
+pub(super) fn header(level: &Level) -> Option<Header> {
+    (!level.zones.is_empty()).then(|| (ZONES, "id,species,sex,zone,time_s,entries".into()))
+}
+
 impl ZoneTally {
-    pub(super) fn observe(&mut self, simulation: &Simulation) {
+    pub(super) fn observe(&mut self, simulation: &Simulation, streams: &mut Streams) -> Result<()> {
         let zones = &simulation.level().zones;
         if zones.is_empty() {
-            return;
+            return Ok(());
         }
         let mut cuts = Vec::new();
         simulation.each_path(None, |id, knots| {
@@ -47,21 +52,19 @@ impl ZoneTally {
                 from = to;
             }
         });
+        self.write(&simulation.notes().ended, simulation, streams)
     }
 
-    /// Writes nothing for a level without zones.
-    pub(super) fn write(&self, path: &Path, simulation: &Simulation) -> Result<()> {
-        let zones = &simulation.level().zones;
-        if zones.is_empty() {
-            return Ok(());
-        }
-        let mut table = Table::begin(path, "id,species,sex,zone,time_s,entries")?;
-        for animal in simulation.animals() {
-            for (zone, Stay { time_s, entries, .. }) in zones.iter().zip(self.0.get(&animal.id).into_iter().flatten()) {
-                let (id, sex, name) = (animal.id.0, animal.sex.name(), text_field(&zone.name));
-                table.row(format_args!("{id},{SPECIES},{sex},{name},{time_s:.3},{entries}"))?;
+    /// Writes the rows of these animals, and forgets them.
+    pub(super) fn write(&mut self, lives: &[Biography], simulation: &Simulation, streams: &mut Streams) -> Result<()> {
+        let level = simulation.level();
+        for life in lives {
+            let stays = self.0.remove(&life.id).into_iter().flatten().chain(std::iter::repeat(Stay::default()));
+            for (zone, Stay { time_s, entries, .. }) in level.zones.iter().zip(stays) {
+                let (id, species, sex) = (life.id.0, &level.species(life.species).name, life.sex.name());
+                streams.row(ZONES, format_args!("{id},{species},{sex},{},{time_s:.3},{entries}", text_field(&zone.name)))?;
             }
         }
-        table.secure().map(drop)
+        Ok(())
     }
 }

@@ -1,0 +1,92 @@
+//! Results by place: `buildings.csv`, and rasters of first arrival and of contacts.
+
+use std::collections::HashMap;
+
+use super::contacts::Edges;
+use super::folder::{BUILDINGS, FIRST_ARRIVAL, Folder, RISK_HUMAN, RISK_RODENT};
+use super::streams::{map_cells, map_headings, measure, or_blank};
+use super::table::{Table, text_field};
+use crate::error::Result;
+use crate::files::Draft;
+use crate::level::{Level, Thing, export};
+use crate::map::{Cell, CellBox, Point};
+use crate::sim::{Contact, Simulation};
+use crate::units::{DAY_S, trimmed};
+
+/// A map with more cells a side has its first arrivals in coarser squares.
+const MOST_SQUARES: u32 = 2000;
+
+pub(super) fn write(simulation: &Simulation, edges: &Edges, folder: &Folder) -> Result<()> {
+    if !simulation.buildings().list.is_empty() {
+        buildings(simulation, edges, folder)?;
+        first_arrival(simulation, folder)?;
+    }
+    if simulation.level().params.contacts { risk(simulation, folder) } else { Ok(()) }
+}
+
+fn buildings(simulation: &Simulation, edges: &Edges, folder: &Folder) -> Result<()> {
+    let (level, buildings) = (simulation.level(), simulation.buildings());
+    let mut rodents = vec![0; buildings.list.len()];
+    let homes = simulation.animals().into_iter().filter_map(|it| buildings.at(&level.map, level.map.cell_at(it.at)));
+    homes.for_each(|index| rodents[index] += 1);
+    let kinds = if level.params.contacts { &Contact::KINDS[..] } else { &[] };
+    let contacts = String::from_iter(kinds.iter().map(|kind| format!(",{kind}")));
+    let columns = "building,terrain,area_m2,x_m,y_m,first_arrival_s,first_id,first_species,rodents";
+    let mut table = Table::begin(&folder.draft(BUILDINGS), &format!("{columns}{contacts}{}", map_headings(level)))?;
+    for (index, (building, first)) in buildings.list.iter().zip(simulation.first_arrivals()).enumerate() {
+        let (Point { x, y }, counts) = (building.middle, edges.in_buildings.get(&index).copied().unwrap_or_default());
+        table.row(format_args!(
+            "{},{},{},{x:.4},{y:.4},{},{},{},{}{}{}",
+            index + 1,
+            text_field(&level.map.terrain(level.map.cell_at(building.middle)).name),
+            trimmed(building.area_m2, 4),
+            measure(first.map(|first| first.t_s), 3),
+            or_blank(first.map(|first| first.id.0)),
+            first.map_or("", |first| &level.species(first.species).name),
+            rodents[index],
+            String::from_iter(counts[..kinds.len()].iter().map(|count| format!(",{count}"))),
+            map_cells(level, building.middle),
+        ))?;
+    }
+    table.secure().map(drop)
+}
+
+/// In days, over each building's floor.
+fn first_arrival(simulation: &Simulation, folder: &Folder) -> Result<()> {
+    let (map, firsts) = (simulation.level().map(), simulation.first_arrivals());
+    let side = (map.size().max_element() as u32).div_ceil(MOST_SQUARES) as i32;
+    let days = |square: Cell| {
+        let cells = CellBox { min: square * side, max: square * side + side - 1 }.cells();
+        let times_s = cells.filter_map(|cell| Some(firsts[simulation.buildings().at(map, cell)?]?.t_s));
+        times_s.reduce(f64::min).map(|t_s| format!("{:.5}", t_s / DAY_S))
+    };
+    let size = (map.size() + side - 1) / side;
+    raster(simulation.level(), folder, FIRST_ARRIVAL, size, f64::from(side) * map.cell_m(), days)
+}
+
+fn risk(simulation: &Simulation, folder: &Folder) -> Result<()> {
+    let (level, risk) = (simulation.level(), simulation.risk_map());
+    let cell = |column: usize, row: usize| Cell::new(column as i32, row as i32);
+    let squares: HashMap<_, _> = risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
+    let has_people = level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
+    for (name, whom) in [(RISK_RODENT, "rodent")].into_iter().chain(has_people.then_some((RISK_HUMAN, "human"))) {
+        let count = |square: Cell| {
+            let counts = squares.get(&square).into_iter().flatten().zip(Contact::KINDS);
+            Some(counts.filter(|(_, kind)| kind.starts_with(whom)).map(|(&count, _)| u64::from(count)).sum::<u64>())
+        };
+        raster(level, folder, name, cell(risk.columns, risk.rows), risk.side_m, count)?;
+    }
+    Ok(())
+}
+
+fn raster<T: std::fmt::Display>(
+    level: &Level,
+    folder: &Folder,
+    [grid, prj]: [&str; 2],
+    size: Cell,
+    side_m: f64,
+    value: impl Fn(Cell) -> Option<T>,
+) -> Result<()> {
+    Draft::holding(&folder.draft(grid), &export::esri_ascii(level, size, side_m, value))?.finish()?;
+    export::prj(level).map_or(Ok(()), |text| Draft::holding(&folder.draft(prj), text.as_bytes())?.finish())
+}
