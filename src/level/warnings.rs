@@ -1,8 +1,10 @@
-//! What is probably a slip in a level: places that mice cannot reach, and gaps that a real mouse could not pass.
+//! What is probably a slip in a level: places that mice or people cannot reach, and gaps that a real mouse could not pass.
+
+use std::cell::LazyCell;
 
 use super::{Level, Thing};
-use crate::map::{Cell, Map, Point, shapes};
-use crate::units::{length_text, trimmed};
+use crate::map::{Cell, Map, Passage, Point, Setting, shapes};
+use crate::units::{hour_text, length_text, trimmed};
 
 /// The largest of each kind are listed, up to this many.
 const MOST_OF_A_KIND: usize = 30;
@@ -28,9 +30,9 @@ struct Region {
 
 pub fn warnings(level: &Level) -> Vec<Warning> {
     let map = &*level.map;
-    let (mut regions, region_of) = regions(map);
+    let (mut regions, region_of) = regions(map, |cell| !map.is_wall(cell));
     let region_at = |at: Point| region_of[map.index(map.cell_at(at))] as usize;
-    for mouse in level.things.iter().filter(|thing| matches!(thing, Thing::Mouse { .. })) {
+    for mouse in level.things.iter().filter(|thing| thing.mice() > 0) {
         mouse.at().into_iter().for_each(|at| regions[region_at(at)].mice += 1);
     }
     let placed = regions.iter().any(|region| region.mice > 0);
@@ -58,19 +60,41 @@ pub fn warnings(level: &Level) -> Vec<Warning> {
     starved
         .take(MOST_OF_A_KIND)
         .chain(sealed.take(MOST_OF_A_KIND))
+        .chain(stranded(level).into_iter().take(MOST_OF_A_KIND))
         .chain(narrow_gaps(map, BODY_WIDTH * level.params.body_length_m))
         .collect()
 }
 
-/// Also, for each cell, its region's place in the list.
-fn regions(map: &Map) -> (Vec<Region>, Vec<u32>) {
+/// People who cannot walk to a stop, and vehicles with no road.
+fn stranded(level: &Level) -> Vec<Warning> {
+    let map = &*level.map;
+    let walkable = |cell: Cell| !map.is_wall(cell) && map.terrain(cell).passage != Passage::Hole;
+    let region_of = LazyCell::new(|| regions(map, walkable).1);
+    let has_road = LazyCell::new(|| map.bounds().cells().any(|cell| map.terrain(cell).setting == Setting::Road));
+    let region_at = |at: Point| Some(map.cell_at(at)).filter(|&cell| walkable(cell)).map(|cell| region_of[map.index(cell)]);
+    let warning = |thing: &Thing| match thing {
+        Thing::Person { at, routine, .. } => {
+            let stop = routine.iter().find(|stop| region_at(stop.at) != region_at(*at))?;
+            let text = format!("This person cannot walk to the stop at {}. People need doors, not holes.", hour_text(stop.hour));
+            Some(Warning { at: *at, label: "no way", text })
+        }
+        Thing::Vehicle { at } if !*has_road => {
+            Some(Warning { at: *at, label: "no road", text: "The map has no road for this vehicle. Paint a street.".into() })
+        }
+        _ => None,
+    };
+    level.things.iter().filter_map(warning).collect()
+}
+
+/// Also, for each free cell, its region's place in the list.
+fn regions(map: &Map, is_free: impl Fn(Cell) -> bool) -> (Vec<Region>, Vec<u32>) {
     let count = map.size().element_product() as usize;
     let (mut regions, mut region_of, mut seen) = (Vec::new(), vec![0; count], vec![false; count]);
     for start in map.bounds().cells() {
-        if map.is_wall(start) || seen[map.index(start)] {
+        if !is_free(start) || seen[map.index(start)] {
             continue;
         }
-        let cells = shapes::flood_unseen(map, start, &mut seen, |cell| !map.is_wall(cell));
+        let cells = shapes::flood_unseen(map, start, &mut seen, &is_free);
         cells.iter().for_each(|&cell| region_of[map.index(cell)] = regions.len() as u32);
         let mean = cells.iter().map(|cell| cell.as_i64vec2()).sum::<glam::I64Vec2>() / cells.len() as i64;
         regions.push(Region {

@@ -15,7 +15,7 @@ fn run_writes_the_promised_files_and_columns() {
     let out = folder.path().join("trial");
     let header = |file: &str| fs::read_to_string(out.join(file)).unwrap().lines().next().unwrap().to_owned();
     assert_eq!(header("tracks.csv"), "t_s,id,species,sex,x_m,y_m,heading_deg,desire,motion");
-    assert_eq!(header("events.csv"), "t_s,event,id,other_id,x_m,y_m");
+    assert_eq!(header("events.csv"), "t_s,event,id,other_id,x_m,y_m,cause");
     let tracks = table(out.join("tracks.csv"));
     assert_eq!(tracks.len(), 6 * 601);
     for (index, row) in tracks.iter().enumerate() {

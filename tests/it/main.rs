@@ -8,5 +8,6 @@ mod plan;
 mod support;
 mod timeline;
 mod video;
+mod village;
 #[cfg(feature = "app")]
 mod window;
