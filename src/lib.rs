@@ -33,11 +33,16 @@ pub mod internal {
     pub use crate::level::Params;
     pub use crate::level::import::{ImportOptions, MapKind, Scale, Survey, Units, import, load_picture, survey};
     pub use crate::level::{Clip, Turn, Warning, cleared, ground_around, warnings};
-    pub use crate::level::{Condition, Edit, Shape, Thing, Zone};
+    pub use crate::level::{
+        Condition, Edit, Shape, Species, SpeciesId, Stop, Thing, TrapGrid, TrapKind, TrapSchedule, Zone,
+    };
     pub use crate::map::*;
     pub use crate::scene::*;
-    pub use crate::sim::MODEL_VERSION;
     pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
+    pub use crate::sim::{
+        Biography, Capture, Contact, Entry, Fate, Headcount, Neighbour, Role, Site, SiteStatus, Stage, Tally,
+    };
+    pub use crate::sim::{Genome, LONGEST_SHORT_STEP_S, MODEL_VERSION};
     pub use crate::timeline::{Bookmark, Change, Marks, Opened, Timeline};
     pub use crate::video::{Camera, Chapter, Cue, Film, Finished, Recipe, Shot, check_path, export};
 }

@@ -68,6 +68,11 @@ impl Contours {
         }
     }
 
+    /// A place from which both the start of a face's piece and the middle of its cell can always be walked to.
+    pub(super) fn anchor(&self, map: &Map, face: Face) -> Point {
+        Tracer { map, gap_m: self.gap_m }.anchor(Joint { face, side: Side::Right })
+    }
+
     /// `None` if the map has no such face.
     #[inline]
     pub fn piece(&self, map: &Map, face: Face) -> Option<&Piece> {

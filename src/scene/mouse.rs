@@ -141,7 +141,7 @@ pub(super) fn badge(canvas: &mut Canvas, at: Pixel, size: f32, desire: Desire) {
         }
         Desire::Foraging => canvas.convex([point(0.0, -0.52), point(0.48, 0.34), point(-0.48, 0.34)], theme::ACCENT),
         Desire::Rest => canvas.text(point(0.0, 0.0), Align::Centre, 1.25 * size / canvas.scale, "Z", theme::INK),
-        Desire::None => {}
+        _ => {}
     }
 }
 

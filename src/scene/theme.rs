@@ -30,7 +30,7 @@ pub fn event(kind: EventKind) -> Colour {
         EventKind::Mating | EventKind::Courtship => HEART,
         EventKind::Sighting => Colour::rgb([0, 114, 178]),
         EventKind::Feeding => ACCENT,
-        EventKind::Sniffing => Colour::rgb([140, 140, 140]),
+        _ => Colour::rgb([140, 140, 140]),
     }
 }
 

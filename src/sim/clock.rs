@@ -1,7 +1,7 @@
 //! Simulated time.
 //!
-//! The schedule runs once per tick. A tick is one step, or a part of one: a step longer than a second is split, so
-//! that animals look round at least that often whatever the time step.
+//! The schedule runs once per tick. A tick is one step, but a short step longer than a second is split in two, so that
+//! animals look round at least that often.
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -9,7 +9,9 @@ use serde::{Deserialize, Serialize};
 use crate::level::Params;
 use crate::units::{micros, seconds};
 
-const LONGEST_TICK_US: u64 = 1_000_000;
+/// A step any longer is a long one: see `long_step`.
+pub const LONGEST_SHORT_STEP_S: f64 = 2.0;
+const LONGEST_SHORT_TICK_US: u64 = 1_000_000;
 const DUSK_H: f64 = 19.0;
 const DAWN_H: f64 = 7.0;
 
@@ -19,6 +21,7 @@ pub(super) struct Clock {
     start_us: u64,
     pub(super) end_us: u64,
     step_start_us: u64,
+    long: bool,
     pub(super) steps: u64,
     pub(super) agent_steps: u64,
 }
@@ -29,7 +32,8 @@ impl Clock {
         // If `dt` has shrunk in mid-step, the step ends one new `dt` from now.
         let step_end_us = Some(self.step_start_us + micros(dt)).filter(|&end_us| end_us > self.start_us);
         let left_us = step_end_us.unwrap_or(self.start_us + micros(dt)).min(limit_us) - self.start_us;
-        let tick_us = left_us / left_us.div_ceil(LONGEST_TICK_US).max(1);
+        self.long = dt > LONGEST_SHORT_STEP_S;
+        let tick_us = if self.long { left_us } else { left_us / left_us.div_ceil(LONGEST_SHORT_TICK_US).max(1) };
         self.end_us += tick_us;
         if step_end_us.is_none() {
             self.step_start_us = self.start_us;
@@ -39,6 +43,14 @@ impl Clock {
             self.steps += 1;
             self.agent_steps += animals as u64;
         }
+    }
+
+    pub(super) fn is_long(&self) -> bool {
+        self.long
+    }
+
+    pub(super) fn passes_multiple_of(&self, interval_s: f64) -> bool {
+        self.end_us / micros(interval_s) > self.start_us / micros(interval_s)
     }
 
     pub(super) fn start_s(&self) -> f64 {
@@ -57,4 +69,13 @@ pub(crate) fn hour(params: &Params, t_s: f64) -> f64 {
 
 pub(crate) fn is_night(hour: f64) -> bool {
     !(DAWN_H..DUSK_H).contains(&hour)
+}
+
+pub(super) fn since_dusk_h(hour: f64) -> f64 {
+    (hour - DUSK_H).rem_euclid(24.0)
+}
+
+/// The hours until the next dusk or dawn.
+pub(super) fn until_twilight_h(hour: f64) -> f64 {
+    24.0 - since_dusk_h(hour).max((hour - DAWN_H).rem_euclid(24.0))
 }

@@ -6,22 +6,28 @@ use bevy_ecs::prelude::*;
 use glam::IVec2;
 
 use super::rodent::AgentId;
-use crate::level::Sex;
+use crate::level::{Sex, SpeciesId};
 use crate::map::{Map, Point, Spot};
 
 /// What can be perceived.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Presence {
     /// `available`: awake, ready to mate and not already courting.
-    Mouse {
-        id: AgentId,
-        sex: Sex,
-        available: bool,
-    },
-    Food,
+    Mouse { id: AgentId, species: SpeciesId, sex: Sex, available: bool },
+    /// A cat, a person or a vehicle that would alarm a mouse.
+    Danger(AgentId),
 }
 
 impl Presence {
+    pub(super) fn is_danger(self) -> bool {
+        matches!(self, Self::Danger(_))
+    }
+
+    pub(super) fn id(self) -> AgentId {
+        let (Self::Mouse { id, .. } | Self::Danger(id)) = self;
+        id
+    }
+
     pub(super) fn mouse(self) -> Option<AgentId> {
         if let Self::Mouse { id, .. } = self { Some(id) } else { None }
     }
@@ -44,14 +50,16 @@ pub(super) struct Crowd {
     starts: Vec<u32>,
     squares: IVec2,
     squares_per_m: f64,
+    has_danger: bool,
 }
 
 impl Crowd {
-    /// `radius_m` is that of the usual search.
+    /// `radius_m` is that of the usual search. Any dangers come last.
     pub(super) fn rebuild(&mut self, map: &Map, radius_m: f64, members: impl Iterator<Item = Member>) {
         let size_m = map.size_m();
         self.unsorted.clear();
         members.for_each(|member| self.unsorted.push((0, member)));
+        self.has_danger = self.unsorted.last().is_some_and(|(_, member)| member.presence.is_danger());
         // A few squares per member at most, so that a vast, empty map costs nothing.
         let most_squares = (4 * self.unsorted.len()).max(1) as f64;
         let side_m =
@@ -69,7 +77,7 @@ impl Crowd {
         for square in 2..self.starts.len() {
             self.starts[square] += self.starts[square - 1];
         }
-        self.members.resize(self.unsorted.len(), Member { at: Point::ZERO, presence: Presence::Food });
+        self.members.resize(self.unsorted.len(), Member { at: Point::ZERO, presence: Presence::Danger(AgentId(0)) });
         // Filling each square moves its start to its end, which is the next square's start.
         for &(square, member) in &self.unsorted {
             let slot = &mut self.starts[square as usize + 1];
@@ -88,6 +96,10 @@ impl Crowd {
     #[inline]
     pub(super) fn member(&self, slot: u32) -> &Member {
         &self.members[slot as usize]
+    }
+
+    pub(super) fn has_danger(&self) -> bool {
+        self.has_danger
     }
 
     /// By slot.

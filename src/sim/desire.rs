@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::crowd::{Crowd, Presence};
 use super::foraging::Appetite;
+use super::journey::Errand;
 use super::mating::Courtship;
 use super::motion::{Halt, Motion};
 use super::perception::Percepts;
@@ -19,15 +20,33 @@ pub(super) fn plugin(schedule: &mut Schedule) {
 
 /// What an animal wants now.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[require(Reason)]
 #[non_exhaustive]
 pub enum Desire {
     None,
     Reproduction,
     Foraging,
     Rest,
+    /// To give birth, in a nest.
+    Spawning,
+    Suckling,
+    Flee,
+    Hide,
 }
 
 impl Desire {
+    #[doc(hidden)]
+    pub const ALL: [Self; 8] = [
+        Self::None,
+        Self::Reproduction,
+        Self::Foraging,
+        Self::Rest,
+        Self::Spawning,
+        Self::Suckling,
+        Self::Flee,
+        Self::Hide,
+    ];
+
     /// Its word in `tracks.csv`.
     pub fn name(self) -> &'static str {
         match self {
@@ -35,58 +54,98 @@ impl Desire {
             Self::Reproduction => "reproduction",
             Self::Foraging => "foraging",
             Self::Rest => "rest",
+            Self::Spawning => "spawning",
+            Self::Suckling => "suckling",
+            Self::Flee => "flee",
+            Self::Hide => "hide",
         }
     }
 }
 
-/// Why it wants that, most pressing first.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// Why it wants that, most pressing first. It is worked out anew before each use, so is no part of a snapshot.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Reason {
-    Courting,
+    Pup,
+    Trapped,
     Asleep,
+    Suckling,
+    Hiding,
+    Fleeing,
+    SeesDanger,
+    Courting,
+    InLabour,
     SeesMate,
     Eating,
-    SeesFood,
+    PupsWait,
     Sleepy,
+    Dispersing,
+    Hungry,
     ReadyToMate,
+    #[default]
     Content,
 }
 
 impl Reason {
     pub(super) fn desire(self) -> Desire {
         match self {
+            Self::Fleeing | Self::SeesDanger => Desire::Flee,
+            Self::Hiding => Desire::Hide,
+            Self::InLabour => Desire::Spawning,
+            Self::Suckling | Self::PupsWait => Desire::Suckling,
             Self::Courting | Self::SeesMate | Self::ReadyToMate => Desire::Reproduction,
-            Self::Eating | Self::SeesFood => Desire::Foraging,
-            Self::Asleep | Self::Sleepy => Desire::Rest,
-            Self::Content => Desire::None,
+            Self::Eating | Self::Hungry => Desire::Foraging,
+            Self::Pup | Self::Asleep | Self::Sleepy => Desire::Rest,
+            Self::Trapped | Self::Dispersing | Self::Content => Desire::None,
         }
+    }
+
+    /// Whether it sends the animal to a place that it remembers or chooses.
+    pub(super) fn is_an_errand(self) -> bool {
+        matches!(self, Self::InLabour | Self::PupsWait | Self::Sleepy | Self::Dispersing | Self::Hungry)
     }
 }
 
-pub(super) type Body<'a> = (&'a Rodent, &'a Courtship, &'a Motion, &'a Rhythm, &'a Appetite);
+pub(super) type Body<'a> = (&'a Rodent, &'a Courtship, &'a Motion, &'a Errand, &'a Rhythm, &'a Appetite);
 
 #[inline]
 pub(super) fn reason(
-    (rodent, courtship, motion, rhythm, appetite): Body,
+    (rodent, courtship, motion, errand, rhythm, appetite): Body,
     now_s: f64,
-    seen: impl Iterator<Item = Presence> + Clone,
+    sees_danger: impl FnOnce() -> bool,
+    sees_mate: impl FnOnce() -> bool,
 ) -> Reason {
     let ready = rodent.breeding == Breeding::Ready;
     match motion.halt() {
+        Some(Halt::Nestling) => Reason::Pup,
+        Some(Halt::Trapped { .. } | Halt::Gone) => Reason::Trapped,
+        Some(Halt::Asleep | Halt::Nesting) => Reason::Asleep,
+        Some(Halt::Suckling { .. }) => Reason::Suckling,
+        Some(Halt::Hiding { .. }) => Reason::Hiding,
+        _ if matches!(errand, Errand::Flee(_)) => Reason::Fleeing,
+        _ if sees_danger() => Reason::SeesDanger,
         _ if *courtship != Courtship::Single => Reason::Courting,
-        Some(Halt::Asleep) => Reason::Asleep,
-        _ if ready && seen.clone().any(|presence| super::mating::suits(rodent.sex, presence)) => Reason::SeesMate,
+        _ if rodent.is_in_labour() => Reason::InLabour,
+        _ if ready && sees_mate() => Reason::SeesMate,
         Some(Halt::Feeding { .. }) => Reason::Eating,
+        _ if rodent.pups > 0 && (rhythm.wants_sleep() || now_s >= rodent.suckle_at_s) => Reason::PupsWait,
         _ if rhythm.wants_sleep() => Reason::Sleepy,
-        _ if appetite.is_hungry(now_s) && seen.clone().any(|presence| presence == Presence::Food) => Reason::SeesFood,
+        _ if rodent.dispersing => Reason::Dispersing,
+        _ if appetite.has_a_lead && appetite.is_hungry(now_s) => Reason::Hungry,
         _ if ready => Reason::ReadyToMate,
         _ => Reason::Content,
     }
 }
 
-fn select_desires(clock: Res<Clock>, crowd: Res<Crowd>, mut animals: Query<(Body, &Percepts, &mut Desire)>) {
+fn select_desires(
+    clock: Res<Clock>,
+    crowd: Res<Crowd>,
+    mut animals: Query<(Body, &Percepts, &mut Reason, &mut Desire)>,
+) {
     let now_s = clock.start_s();
-    for_each_animal(&mut animals, |(body, percepts, mut desire)| {
-        *desire = reason(body, now_s, percepts.members(&crowd).map(|member| member.presence)).desire();
+    for_each_animal(&mut animals, |(body, percepts, mut why, mut desire)| {
+        let seen = || percepts.members(&crowd).map(|member| member.presence);
+        let sees_danger = || crowd.has_danger() && seen().any(Presence::is_danger);
+        *why = reason(body, now_s, sees_danger, || seen().any(|presence| super::mating::suits(body.0, presence)));
+        *desire = why.desire();
     });
 }

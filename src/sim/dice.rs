@@ -38,6 +38,25 @@ impl Dice {
         direction(self.between(0.0, std::f64::consts::TAU))
     }
 
+    pub(super) fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
+        items.get((self.unit() * items.len() as f64) as usize)
+    }
+
+    /// With a mean of 1.
+    pub(super) fn exponential(&mut self) -> f64 {
+        -libm::log(self.unit())
+    }
+
+    pub(super) fn poisson(&mut self, mean: f64) -> u32 {
+        let mut left = mean;
+        (0..)
+            .find(|_| {
+                left -= self.exponential();
+                left < 0.0
+            })
+            .unwrap_or(0)
+    }
+
     pub(super) fn normal(&mut self) -> f64 {
         (-2.0 * libm::log(self.unit())).sqrt() * self.direction().x
     }

@@ -2,17 +2,29 @@
 
 use bevy_ecs::prelude::*;
 
-use super::foraging::Larder;
+use super::journey::{self, Route};
 use super::mating::Courtship;
-use super::motion::Motion;
+use super::motion::{Halt, Motion};
+use super::neighbours::Neighbours;
 use super::path::Path;
 use super::perception::PerceptionDisc;
-use super::population::{self, Roster};
-use super::rodent::{AgentId, Origin, Rodent};
-use super::{Habitat, Simulation};
+use super::places::Places;
+use super::population::{self, Mouse, Roster};
+use super::rodent::{AgentId, Origin};
+use super::sites::SiteStates;
+use super::spread::Reached;
+use super::visiting::Whereabouts;
+use super::whole::Whole;
+use super::{Habitat, Simulation, ledger::Ledger};
 use crate::error::Result;
 use crate::level::{Edit, Level, Thing};
-use crate::map::{CellBox, Contours, Point, direction};
+use crate::map::{Cell, CellBox, Contours, Map, Passage, Point, Setting, direction};
+
+/// The cells that an edit paints.
+fn painted(edit: &Edit) -> impl Iterator<Item = Cell> {
+    let parts = edit.parts().into_iter();
+    parts.flat_map(|part| if let Edit::Paint(cells) = part { &cells[..] } else { &[] }).map(|&(cell, _)| cell)
+}
 
 impl Simulation {
     /// Changes the level, and the run with it. A refused edit changes nothing.
@@ -25,7 +37,8 @@ impl Simulation {
             return Ok(());
         }
         self.follow_walls(&before, edit);
-        let mut things = before.things;
+        self.follow_ground(&before, edit);
+        let mut things = before.things.clone();
         for part in edit.parts() {
             self.follow_thing(&mut things, part);
         }
@@ -34,7 +47,7 @@ impl Simulation {
             .query::<&mut PerceptionDisc>()
             .iter_mut(&mut self.world)
             .for_each(|mut disc| disc.radius_m = radius_m);
-        self.world.insert_resource(Larder::of(self.level()));
+        self.follow_fixtures(&before);
         Ok(())
     }
 
@@ -56,25 +69,91 @@ impl Simulation {
 
     fn put_down(&mut self, entity: Entity, at: Point, heading_deg: Option<f64>) {
         let (at, now_s) = (self.level().map.nearest_free_place(at).unwrap_or(at), self.time_s());
-        let mut animal = self.world.entity_mut(entity);
-        let facing =
-            heading_deg.map(|degrees| direction(degrees.to_radians())).or(animal.get::<Path>().map(Path::course));
-        animal.insert((Path::standing(at, facing.unwrap_or(Point::X), now_s), Motion::ADRIFT, Courtship::Single));
+        let mut mice = self.world.query::<Whole>();
+        let Ok(mut one) = mice.get_mut(&mut self.world, entity) else { return };
+        let facing = heading_deg.map_or(one.path.course(), |degrees| direction(degrees.to_radians()));
+        one.path.put_down(at, facing, now_s);
+        one.whereabouts.look_again(at);
+        journey::cancel(&mut one);
+        (*one.route, *one.courtship) = (Route::default(), Courtship::Single);
+        if one.motion.halt() != Some(Halt::Nestling) {
+            *one.motion = Motion::ADRIFT;
+        }
+    }
+
+    /// The runways are gone, or the steps have become too short for them.
+    pub(super) fn leave_runways(&mut self) {
+        let mut routes = self.world.query::<&mut Route>();
+        routes.iter_mut(&mut self.world).for_each(|mut route| (route.runway, route.ahead) = (None, None));
+    }
+
+    /// Discards the ways and the buildings, if the edit has outdated them.
+    fn follow_ground(&mut self, before: &Level, edit: &Edit) {
+        let now_s = self.time_s();
+        let habitat = self.world.resource_mut::<Habitat>().into_inner();
+        let (now, was) = (habitat.level.map.clone(), &before.map);
+        let differs = |aspect: fn(&Map, Cell) -> (Passage, Setting)| {
+            let kinds = |map: &Map| Vec::from_iter(map.terrains().iter().map(|it| (it.passage, it.setting)));
+            kinds(&now) != kinds(was) || painted(edit).any(|cell| aspect(&now, cell) != aspect(was, cell))
+        };
+        let rebuilt = differs(|map, cell| (Passage::Ground, map.terrain(cell).setting));
+        if !differs(|map, cell| (map.terrain(cell).passage, map.terrain(cell).setting))
+            && habitat.params().wall_gap_m == before.params.wall_gap_m
+        {
+            return;
+        }
+        habitat.forget_ways(rebuilt);
+        self.leave_runways();
+        for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
+            // It finds a new way to the same goal.
+            if matches!(*one.motion, Motion::Bound { .. }) {
+                *one.motion = Motion::ADRIFT;
+            }
+        }
+        self.world.resource_scope(|world, habitat: Mut<Habitat>| {
+            for other in &mut world.resource_mut::<Neighbours>().0 {
+                other.put_down(&habitat, other.path.end(), now_s);
+            }
+            if rebuilt {
+                let reached = &mut world.resource_mut::<Ledger>().into_inner().reached;
+                *reached = Reached::of(&habitat, reached.0.values().copied());
+            }
+        });
+    }
+
+    fn follow_fixtures(&mut self, before: &Level) {
+        let now_s = self.time_s();
+        let earlier = self.world.resource_mut::<Habitat>().refurnish();
+        let habitat = self.world.resource::<Habitat>();
+        let states = self.world.resource::<SiteStates>().carried_over(&earlier, habitat, now_s);
+        let (nests, renumbered) = (Vec::from_iter(habitat.fixtures.nests()), habitat.fixtures.list != earlier.list);
+        let lost_nests = Vec::from_iter(earlier.nests().filter(|nest| !nests.contains(nest)));
+        let new_places = (habitat.params().place_m != before.params.place_m).then(|| Places::new(habitat));
+        self.world.insert_resource(states);
+        self.world.resource_mut::<Places>().forget_surroundings();
+        for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
+            one.whereabouts.look_again(one.path.end());
+            one.home.at = one.home.at.filter(|nest| one.rodent.pups > 0 || !lost_nests.contains(nest));
+            if renumbered && matches!(*one.errand, journey::Errand::Bait(..)) {
+                journey::cancel(&mut one);
+            }
+        }
+        if let Some(places) = new_places {
+            self.world.insert_resource(places);
+            self.world.query::<&mut Whereabouts>().iter_mut(&mut self.world).for_each(|mut it| it.place = None);
+            self.world.resource_mut::<Neighbours>().0.iter_mut().for_each(|other| other.place = None);
+        }
     }
 
     fn follow_walls(&mut self, before: &Level, edit: &Edit) {
-        let Habitat { level, contours } = self.world.resource_mut::<Habitat>().into_inner();
+        let Habitat { level, contours, .. } = self.world.resource_mut::<Habitat>().into_inner();
         let (map, gap_m) = (level.map.clone(), level.params.wall_gap_m);
         let rewalled = map.terrains().iter().zip(before.map.terrains()).any(|(now, was)| now.passage != was.passage);
         let changed = if rewalled || gap_m != before.params.wall_gap_m {
             *contours = Contours::new(&map, gap_m);
             Some(map.bounds())
         } else {
-            let painted =
-                edit.parts().into_iter().flat_map(|part| if let Edit::Paint(cells) = part { &cells[..] } else { &[] });
-            CellBox::around(
-                painted.map(|&(cell, _)| cell).filter(|&cell| map.is_wall(cell) != before.map.is_wall(cell)),
-            )
+            CellBox::around(painted(edit).filter(|&cell| map.is_wall(cell) != before.map.is_wall(cell)))
         };
         let Some(changed) = changed else { return };
         contours.forget(&map, changed);
@@ -109,24 +188,40 @@ impl Simulation {
             }
             Edit::ReplaceThing(index, thing) => match (std::mem::replace(&mut things[*index], thing.clone()), thing) {
                 (
-                    Thing::Mouse { at: was_at, sex: was_sex, condition: was, heading_deg: was_heading },
-                    &Thing::Mouse { at, sex, condition, heading_deg },
-                ) => {
+                    Thing::Mouse {
+                        at: was_at,
+                        sex: was_sex,
+                        condition: was,
+                        heading_deg: was_heading,
+                        species: was_of,
+                    },
+                    &Thing::Mouse { at, sex, condition, heading_deg, ref species },
+                ) if *species == was_of => {
                     for entity in self.offspring_of(*index) {
-                        if (sex, condition) != (was_sex, was) {
-                            self.world.entity_mut(entity).insert((
-                                Rodent { sex, breeding: condition.into() },
-                                Motion::ADRIFT,
-                                Courtship::Single,
-                            ));
+                        if let Some(mut mouse) =
+                            Mouse::copied_from(self.world.entity(entity)).filter(|_| (sex, condition) != (was_sex, was))
+                        {
+                            mouse.assume(self.world.resource(), sex, condition, self.time_s());
+                            let here = mouse.path.end();
+                            self.world.entity_mut(entity).insert(mouse);
+                            self.put_down(entity, here, None);
                         }
                         if (at, heading_deg) != (was_at, was_heading) {
                             self.put_down(entity, at, heading_deg);
                         }
                     }
                 }
+                // A person's routine is read from the level.
+                (Thing::Person { at: was_at, .. }, Thing::Person { at, .. }) if was_at == *at => {
+                    let now_s = self.time_s();
+                    self.world.resource_scope(|world, mut neighbours: Mut<Neighbours>| {
+                        let own = neighbours.0.iter_mut().filter(|other| other.origin == *index);
+                        own.for_each(|other| other.put_down(world.resource(), other.path.end(), now_s));
+                    });
+                }
                 (was, _) => {
-                    let both_groups = matches!((was, thing), (Thing::Mice { .. }, Thing::Mice { .. }));
+                    let both_groups = matches!((&was, thing), (Thing::Mice { .. }, Thing::Mice { .. }))
+                        && (was.at(), was.species()) == (thing.at(), thing.species());
                     let present = self.keep_at_most(*index, if both_groups { thing.mice() } else { 0 });
                     population::release(&mut self.world, Origin(*index), thing, present);
                 }
@@ -147,16 +242,23 @@ impl Simulation {
 
     /// Returns how many are left.
     fn keep_at_most(&mut self, index: usize, count: usize) -> usize {
+        let now_s = self.time_s();
+        let others = &mut self.world.resource_mut::<Neighbours>().into_inner().0;
+        for other in Vec::from_iter(others.extract_if(.., |other| other.origin == index)) {
+            other.place.into_iter().for_each(|place| self.world.resource_mut::<Places>().leave(place, other.id, now_s));
+        }
         let animals = self.offspring_of(index);
         animals.iter().skip(count).for_each(|&entity| population::remove(&mut self.world, entity));
         animals.len().min(count)
     }
 
     fn renumber_origins(&mut self, from: usize, by: isize) {
-        let mut origins = self.world.query::<&mut Origin>();
-        origins
-            .iter_mut(&mut self.world)
-            .filter(|origin| origin.0 >= from)
-            .for_each(|mut origin| origin.0 = origin.0.saturating_add_signed(by));
+        let renumber = |origin: &mut usize| {
+            if (from..Origin::NONE.0).contains(origin) {
+                *origin = origin.saturating_add_signed(by);
+            }
+        };
+        self.world.query::<&mut Origin>().iter_mut(&mut self.world).for_each(|mut origin| renumber(&mut origin.0));
+        self.world.resource_mut::<Neighbours>().0.iter_mut().for_each(|other| renumber(&mut other.origin));
     }
 }

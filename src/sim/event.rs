@@ -5,6 +5,7 @@ use std::sync::Mutex;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::records::Fate;
 use super::rodent::AgentId;
 use super::schedule::Phase;
 use crate::map::Point;
@@ -25,10 +26,40 @@ pub enum EventKind {
     /// The animal is the male, and the other the female.
     Mating,
     Feeding,
+    /// There is one for each pup. The other is its mother.
+    Birth,
+    Weaning,
+    /// A young adult leaves its birthplace.
+    Dispersal,
+    /// The other, if any, is the cat that caught it.
+    Death,
+    /// The animal chases the other from round its nest.
+    Chase,
+    /// The animal runs from the other: a cat, a person or a vehicle.
+    Flight,
+    /// The other, a cat, has seen the animal.
+    Stalk,
+    /// It has gone into a trap.
+    Capture,
+    Release,
+    Emigration,
+    /// It has come in by an exit.
+    Arrival,
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 5] = [Self::Sighting, Self::Sniffing, Self::Courtship, Self::Mating, Self::Feeding];
+    pub(crate) const ALL: [Self; 16] = {
+        use EventKind::*;
+        [
+            Sighting, Sniffing, Courtship, Mating, Feeding, Birth, Weaning, Dispersal, Death, Chase, Flight, Stalk,
+            Capture, Release, Emigration, Arrival,
+        ]
+    };
+
+    /// Whether it happens too often to be recorded in long steps.
+    pub(crate) fn is_routine(self) -> bool {
+        matches!(self, Self::Sighting | Self::Sniffing | Self::Courtship | Self::Feeding | Self::Flight)
+    }
 
     /// Its word in `events.csv`.
     pub fn name(self) -> &'static str {
@@ -38,6 +69,17 @@ impl EventKind {
             Self::Courtship => "courtship",
             Self::Mating => "mating",
             Self::Feeding => "feeding",
+            Self::Birth => "birth",
+            Self::Weaning => "weaning",
+            Self::Dispersal => "dispersal",
+            Self::Death => "death",
+            Self::Chase => "chase",
+            Self::Flight => "flight",
+            Self::Stalk => "stalk",
+            Self::Capture => "capture",
+            Self::Release => "release",
+            Self::Emigration => "emigration",
+            Self::Arrival => "arrival",
         }
     }
 }
@@ -52,9 +94,17 @@ pub struct Event {
     pub other: Option<AgentId>,
     /// Where the animal was, in metres.
     pub at: Point,
+    /// Of a death.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[doc(hidden)]
+    pub cause: Option<Fate>,
 }
 
 impl Event {
+    pub(super) fn new(t_s: f64, kind: EventKind, id: AgentId, other: Option<AgentId>, at: Point) -> Self {
+        Self { t_s, kind, id, other, at, cause: None }
+    }
+
     pub(crate) fn sentence(&self) -> String {
         let (one, other) = (self.id.0, self.other.map_or(0, |other| other.0));
         match self.kind {
@@ -63,6 +113,25 @@ impl Event {
             EventKind::Courtship => format!("Male {one} follows female {other}"),
             EventKind::Mating => format!("Male {one} mates with female {other}"),
             EventKind::Feeding => format!("Mouse {one} feeds"),
+            EventKind::Birth => format!("Female {other} gives birth to {one}"),
+            EventKind::Weaning => format!("Mouse {one} is weaned"),
+            EventKind::Dispersal => format!("Mouse {one} leaves its birthplace"),
+            EventKind::Death => match self.cause {
+                Some(Fate::Cat) => format!("Cat {other} catches mouse {one}"),
+                Some(Fate::Trap) => format!("A trap kills mouse {one}"),
+                Some(Fate::Starvation) => format!("Mouse {one} starves"),
+                Some(Fate::OldAge) => format!("Mouse {one} dies of old age"),
+                Some(Fate::PupLoss) => format!("Pup {one} dies"),
+                Some(Fate::Neglect) => format!("Pup {one} dies for want of milk"),
+                _ => format!("Mouse {one} dies"),
+            },
+            EventKind::Chase => format!("Male {one} chases {other} away"),
+            EventKind::Flight => format!("Mouse {one} flees from {other}"),
+            EventKind::Stalk => format!("Cat {other} stalks mouse {one}"),
+            EventKind::Capture => format!("Mouse {one} is trapped"),
+            EventKind::Release => format!("Mouse {one} is let out of a trap"),
+            EventKind::Emigration => format!("Mouse {one} leaves by an exit"),
+            EventKind::Arrival => format!("Mouse {one} comes in by an exit"),
         }
     }
 }

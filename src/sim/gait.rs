@@ -93,3 +93,8 @@ impl Gait {
         }
     }
 }
+
+/// The length of a wandering mouse's path for each second that it is awake.
+pub(super) fn mean_speed_m_s(params: &Params) -> f64 {
+    params.speed_m_s * params.dart_s / (params.dart_s + params.pause_s)
+}

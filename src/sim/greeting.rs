@@ -5,10 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
 use super::event::{Event, EventKind, Log};
-use super::foraging::Appetite;
 use super::mating::Courtship;
 use super::meeting::Meetings;
-use super::motion::{Halt, Motion};
+use super::motion::{Halt, Haste, Motion};
 use super::path::Path;
 use super::population::Roster;
 use super::rodent::{AgentId, Rodent};
@@ -65,7 +64,8 @@ fn stop_to_sniff(
             if !meeting.stopped[party] || motion.halt().is_some() {
                 continue;
             }
-            if sniff_s > 0.0 && *courtship == Courtship::Single && t_s >= manners.curious_from_s {
+            let flees = matches!(*motion, Motion::Bound { haste: Haste::Fleeing, .. });
+            if sniff_s > 0.0 && *courtship == Courtship::Single && !flees && t_s >= manners.curious_from_s {
                 let until_s = t_s + dice.skewed(sniff_s, 0.4);
                 *motion = sniff(path, paths[1 - party], until_s);
                 manners.satisfy(until_s);
@@ -78,13 +78,8 @@ fn stop_to_sniff(
             manners.met = Some(meeting.pair[1 - party]);
         }
         if let Some(party) = sniffer {
-            log.record(Event {
-                t_s,
-                kind: EventKind::Sniffing,
-                id: meeting.pair[party],
-                other: Some(meeting.pair[1 - party]),
-                at: paths[party].end(),
-            });
+            let (id, other) = (meeting.pair[party], meeting.pair[1 - party]);
+            log.record(Event::new(t_s, EventKind::Sniffing, id, Some(other), paths[party].end()));
         }
     }
 }
@@ -95,7 +90,7 @@ fn move_on(
     clock: Res<Clock>,
     roster: Res<Roster>,
     mut animals: Query<(&AgentId, Greeter)>,
-    mut interests: Query<(&Target, &mut Rodent, &mut Appetite)>,
+    mut interests: Query<(&Target, &mut Rodent)>,
     mut due: Local<Vec<AgentId>>,
 ) {
     let is_due =
@@ -118,28 +113,29 @@ fn move_on(
         *motion = match other {
             Some((_, true)) => continue,
             Some((other, false)) => {
-                let towards = (other - path.end()).normalize_or(course);
-                let ahead = course.dot(towards) > 0.0;
-                let onward = if ahead {
-                    get_round(&habitat, path.end(), other, &mut dice)
-                } else {
-                    dodge_to(&habitat, path.end(), course)
-                };
-                // With no room to get by, it gives up on its target for a while, and does not push for ever.
-                match interests.get_mut(entity).ok().filter(|_| onward.is_none()) {
-                    Some((Target::Mate { .. }, mut rodent, _)) if *courtship == Courtship::Single => {
-                        rodent.lose_interest(clock.end_s() + THWARTED_S)
-                    }
-                    Some((Target::Food { .. }, _, mut appetite)) => appetite.lose_interest(clock.end_s() + THWARTED_S),
-                    _ => {}
+                let (motion, thwarted) = get_clear(&habitat, path.end(), course, other, &mut dice);
+                // With no room to get by, it gives up on its mate for a while, and does not push for ever.
+                if let Ok((Target::Mate { .. }, mut rodent)) = interests.get_mut(entity)
+                    && thwarted
+                    && *courtship == Courtship::Single
+                {
+                    rodent.lose_interest(clock.end_s() + THWARTED_S);
                 }
-                let onward = onward.filter(|_| !ahead || !dice.chance(habitat.params().retreat_share));
-                onward.or_else(|| retreat(&habitat, path.end(), course, towards)).unwrap_or(Motion::ADRIFT)
+                motion
             }
             None if courtship.is_pursuing() => Motion::ADRIFT,
             None => dodge_to(&habitat, path.end(), course).unwrap_or(Motion::ADRIFT),
         };
     }
+}
+
+/// Goes on, steps round the other, or turns back. True if there is no room to go on.
+fn get_clear(habitat: &Habitat, here: Point, course: Point, other: Point, dice: &mut Dice) -> (Motion, bool) {
+    let towards = (other - here).normalize_or(course);
+    let ahead = course.dot(towards) > 0.0;
+    let onward = if ahead { get_round(habitat, here, other, dice) } else { dodge_to(habitat, here, course) };
+    let chosen = onward.filter(|_| !ahead || !dice.chance(habitat.params().retreat_share));
+    (chosen.or_else(|| retreat(habitat, here, course, towards)).unwrap_or(Motion::ADRIFT), onward.is_none())
 }
 
 fn retreat(habitat: &Habitat, here: Point, course: Point, towards: Point) -> Option<Motion> {

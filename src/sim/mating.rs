@@ -7,6 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::crowd::Presence;
 use super::dice::Dice;
 use super::event::{Event, EventKind, Log};
+use super::genes::Genome;
+use super::life::Life;
 use super::meeting::Meetings;
 use super::motion::{Halt, Motion};
 use super::path::Path;
@@ -15,7 +17,8 @@ use super::population::Roster;
 use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::{Encounter, Phase};
 use super::targeting::Target;
-use super::{Clock, Habitat, greeting};
+use super::whole::{One, Surroundings};
+use super::{Clock, Habitat, greeting, journey};
 use crate::level::Sex;
 use crate::map::{Point, Side};
 
@@ -68,20 +71,16 @@ impl Courtship {
 
 /// The way that a courted female has gone, from the last place on it that the male could go straight to.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Scent(Vec<Point>);
+pub(super) struct Trail(Vec<Point>);
 
-/// Whether a ready animal of this sex would mate with what it perceives.
-pub(super) fn suits(own_sex: Sex, presence: Presence) -> bool {
-    matches!(presence, Presence::Mouse { sex, available: true, .. } if sex != own_sex)
+/// Whether a ready animal would mate with what it perceives.
+pub(super) fn suits(own: &Rodent, presence: Presence) -> bool {
+    matches!(presence, Presence::Mouse { species, sex, available: true, .. } if sex != own.sex && species == own.species)
 }
 
 fn recover(clock: Res<Clock>, mut animals: Query<&mut Rodent>) {
     let now_s = clock.start_s();
-    animals.iter_mut().for_each(|mut rodent| {
-        if matches!(rodent.breeding, Breeding::Recovering { until_s } if now_s >= until_s) {
-            rodent.breeding = Breeding::Ready;
-        }
-    });
+    animals.iter_mut().for_each(|mut rodent| rodent.recover(now_s));
 }
 
 #[derive(QueryData)]
@@ -89,7 +88,9 @@ fn recover(clock: Res<Clock>, mut animals: Query<&mut Rodent>) {
 struct Partner {
     id: &'static AgentId,
     path: &'static Path,
-    scent: &'static mut Scent,
+    genome: &'static Genome,
+    life: &'static mut Life,
+    trail: &'static mut Trail,
     rodent: &'static mut Rodent,
     courtship: &'static mut Courtship,
     motion: &'static mut Motion,
@@ -108,6 +109,7 @@ fn couple<'w, 's>(
 ) -> Option<Couple<'w, 's>> {
     let [a, b] = animals.get_many_mut([roster.entity(a)?, roster.entity(b)?]).ok()?;
     match (a.rodent.sex, b.rodent.sex) {
+        _ if a.rodent.species != b.rodent.species => None,
         (Sex::Male, Sex::Female) => Some([a, b]),
         (Sex::Female, Sex::Male) => Some([b, a]),
         _ => None,
@@ -139,23 +141,16 @@ fn pair_up(
         *male.motion = greeting::sniff(male.path, female.path, sniffed_s);
         *female.motion = greeting::sniff(female.path, male.path, sniffed_s);
         *female.target = Target::None;
-        male.scent.0.clear();
-        log.record(Event {
-            t_s: meeting.t_s,
-            kind: EventKind::Courtship,
-            id: *male.id,
-            other: Some(*female.id),
-            at: male.path.end(),
-        });
+        male.trail.0.clear();
+        log.record(Event::new(meeting.t_s, EventKind::Courtship, *male.id, Some(*female.id), male.path.end()));
     }
 }
 
 fn mate(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, t_s: f64) {
     let until_s = t_s + habitat.params().mating_s;
     let facing = (female.path.end() - male.path.end()).normalize_or(male.path.course());
-    log.record(Event { t_s, kind: EventKind::Mating, id: *male.id, other: Some(*female.id), at: male.path.end() });
-    female.rodent.breeding = Breeding::Pregnant { sire: Some(*male.id) };
-    male.rodent.breeding = Breeding::Recovering { until_s: until_s + habitat.params().male_recovery_s };
+    log.record(Event::new(t_s, EventKind::Mating, *male.id, Some(*female.id), male.path.end()));
+    sire(habitat, (*male.id, &mut male.rodent, male.genome), (&mut female.rodent, &mut female.life), t_s);
     let ids = [*female.id, *male.id];
     for (mut one, partner) in [male, female].into_iter().zip(ids) {
         *one.courtship = Courtship::Mating { partner, until_s };
@@ -163,6 +158,33 @@ fn mate(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, t_s: f64) 
         *one.target = Target::None;
         one.manners.satisfy(until_s);
     }
+}
+
+fn sire(
+    habitat: &Habitat,
+    (id, male, genome): (AgentId, &mut Rodent, &Genome),
+    (female, life): (&mut Rodent, &mut Life),
+    t_s: f64,
+) {
+    life.conceive(female, (id, genome), &habitat.level.species(female.species).traits, t_s);
+    male.breeding =
+        Breeding::Recovering { until_s: t_s + habitat.params().mating_s + habitat.params().male_recovery_s };
+}
+
+/// In a long step, a pair that shares a place stands still for as long as courting and mating would take.
+pub(super) fn mate_at_once(mut pair: [&mut One; 2], around: &mut Surroundings, now_s: f64) {
+    pair.sort_by_key(|one| one.rodent.sex == Sex::Female);
+    let (params, partners) = (around.habitat.params(), [*pair[1].id, *pair[0].id]);
+    let until_s = now_s + params.following_s + params.mating_s;
+    for (one, partner) in pair.iter_mut().zip(partners) {
+        around.interrupt(one, now_s);
+        journey::cancel(one);
+        one.halt(Halt::Mating);
+        *one.courtship = Courtship::Mating { partner, until_s };
+    }
+    let [male, female] = pair;
+    around.record(EventKind::Mating, male, Some(*female.id), now_s);
+    sire(&around.habitat, (*male.id, &mut male.rodent, male.genome), (&mut female.rodent, &mut female.life), now_s);
 }
 
 /// Pairs share no animal, so their order does not matter.
@@ -190,7 +212,7 @@ fn court(
                 Courtship::Mating { until_s, .. } if now_s < until_s => {}
                 _ => part(&habitat, couple, now_s),
             },
-            // They have just parted, or an edit has removed or changed the partner.
+            // They have just parted, or the partner has fled, died or been changed by an edit.
             None => {
                 let left = roster.entity(pair[0]).and_then(|entity| animals.get_mut(entity).ok());
                 if let Some(mut one) = left.filter(|one| *one.courtship != Courtship::Single) {
@@ -214,7 +236,7 @@ fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f
         Some(Halt::Waiting) if !waits => *female.motion = Motion::ADRIFT,
         _ => {}
     }
-    let trail = &mut male.scent.0;
+    let trail = &mut male.trail.0;
     trail.extend(female.path.knots().iter().map(|knot| knot.at));
     trail.dedup();
     let Some(furthest) = trail.iter().rposition(|&at| habitat.map().can_walk(his, at)) else { return };

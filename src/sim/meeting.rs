@@ -71,7 +71,7 @@ fn find_pairs(
         }
         if searches && range_m > params.body_length_m {
             crowd.each_within(start, range_m, |member| {
-                let matters = params.solid_bodies || suits(rodent.sex, member.presence);
+                let matters = params.solid_bodies || suits(rodent, member.presence);
                 member
                     .presence
                     .mouse()
@@ -144,12 +144,15 @@ type Seen<'a> = (&'a Path, &'a Rodent, &'a Courtship, &'a Motion);
 
 /// When two animals first meet from `from_s` on, and which of them stop.
 fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f64, [bool; 2])> {
+    // It may have gone into its nest since the crowd was gathered.
+    (!a.3.is_withdrawn() && !b.3.is_withdrawn()).then_some(())?;
     let (map, body_m, paths) = (habitat.map(), habitat.params().body_length_m, [a.0, b.0]);
     let in_sight = |a: Point, b: Point| map.in_sight(a, b);
     let in_touch = |a: Point, b: Point| map.within_touch(a, b);
     let apart_m = |t_s: f64| a.0.at(t_s).distance(b.0.at(t_s));
     let (solid, start_m) = (habitat.params().solid_bodies, apart_m(from_s));
-    let mates = a.1.sex != b.1.sex && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3);
+    let mates =
+        a.1.sex != b.1.sex && a.1.species == b.1.species && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3);
     if mates && start_m <= body_m && in_sight(a.0.at(from_s), b.0.at(from_s)) {
         return Some((from_s, [true; 2]));
     }

@@ -1,59 +1,92 @@
 //! The model. Each file is one concern; `schedule` puts them in order. Nothing here knows of a window.
 
 mod approach;
+mod birth;
+mod cats;
 mod census;
 mod clock;
+mod contacts;
 mod crowd;
+mod danger;
 mod desire;
 mod dice;
 mod editing;
+mod energy;
 mod event;
 mod excursion;
 mod figure4;
 mod foraging;
 mod gait;
+mod genes;
 mod greeting;
+mod habitat;
+mod home;
+mod inspecting;
+mod journey;
+mod ledger;
+mod life;
+mod long_step;
 mod mating;
 mod meeting;
 mod motion;
 mod movement;
+mod neighbours;
 mod observe;
 mod occlusion;
 mod path;
+mod people;
 mod perception;
+mod places;
 mod population;
+mod records;
 mod rhythm;
 mod rodent;
+mod scatter;
+mod scent;
 mod schedule;
 mod seating;
+mod sensing;
+mod sites;
 mod snapshot;
+mod spread;
+mod survey;
 mod targeting;
+mod territory;
+mod trapping;
+mod vehicles;
+mod visiting;
 mod wall_following;
+mod whole;
 
 use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
 pub(crate) use census::{Census, check_roll};
+pub use clock::LONGEST_SHORT_STEP_S;
 pub(crate) use clock::{hour, is_night};
 pub use desire::Desire;
 pub use event::{Event, EventKind};
 pub use figure4::{Aim, Openings, WallPosition, figure_4};
-pub use observe::{Animal, Inspection, Noticed};
+pub use genes::Genome;
+pub use inspecting::{Inspection, Noticed};
+pub use observe::Animal;
+pub use records::*;
 pub use rodent::AgentId;
 pub(crate) use snapshot::State;
 pub use snapshot::{MODEL_VERSION, Snapshot};
 
-use crate::level::{Level, Params};
-use crate::map::{Contours, Map};
+use crate::level::Level;
 use clock::Clock;
+use habitat::Habitat;
 
 /// One run of a level. Any number can coexist.
 ///
 /// The same level, seed and parameters give the same run, whatever the number of threads.
 pub struct Simulation {
     world: World,
-    schedule: Schedule,
+    short_step: Schedule,
+    long_step: Schedule,
     seating: seating::Seating,
 }
 
@@ -68,14 +101,23 @@ impl Simulation {
     fn empty(level: Level) -> Self {
         use_threads(None);
         let mut world = World::new();
-        world.insert_resource(foraging::Larder::of(&level));
-        world.insert_resource(Habitat::new(level));
+        let habitat = Habitat::new(level);
+        world.insert_resource(places::Places::new(&habitat));
+        world.insert_resource(sites::SiteStates::default().carried_over(&Default::default(), &habitat, 0.0));
+        world.insert_resource(habitat);
+        world.init_resource::<ledger::Ledger>();
+        world.init_resource::<neighbours::Neighbours>();
         world.init_resource::<Clock>();
         world.init_resource::<population::Roster>();
         world.init_resource::<crowd::Crowd>();
         world.init_resource::<meeting::Meetings>();
         world.init_resource::<event::Log>();
-        Self { world, schedule: schedule::process(), seating: Default::default() }
+        Self {
+            world,
+            short_step: schedule::short_step(),
+            long_step: schedule::long_step(),
+            seating: Default::default(),
+        }
     }
 
     /// Advances by the time step `dt`.
@@ -86,7 +128,7 @@ impl Simulation {
         }
     }
 
-    /// Advances by the time step or, if that is longer than a second, by the next part of it.
+    /// Advances by the time step or, if that is between one and two seconds, by the next half of it.
     #[doc(hidden)]
     pub fn tick(&mut self) {
         self.tick_until(u64::MAX);
@@ -95,9 +137,19 @@ impl Simulation {
     /// A tick that stops short at `limit_us`, to end a run on time.
     pub(crate) fn tick_until(&mut self, limit_us: u64) {
         let (dt, animals) = (self.level().params.dt, self.population());
+        let was_long = self.clock().is_long();
         self.world.resource_mut::<Clock>().advance(dt, limit_us, animals);
-        self.seating.keep(&mut self.world);
-        self.schedule.run(&mut self.world);
+        let clock = self.clock().clone();
+        self.world.resource_mut::<ledger::Ledger>().turn_page(&clock, animals);
+        if was_long && !clock.is_long() {
+            self.leave_runways();
+        }
+        if clock.is_long() {
+            self.long_step.run(&mut self.world);
+        } else {
+            self.seating.keep(&mut self.world);
+            self.short_step.run(&mut self.world);
+        }
         // Nothing reads Bevy's change ticks, but they must not be left to wrap in a long run.
         self.world.check_change_ticks();
     }
@@ -126,7 +178,7 @@ impl Simulation {
         &self.world.resource::<Habitat>().level
     }
 
-    /// The number of living animals.
+    /// The number of living rodents, pups included.
     pub fn population(&self) -> usize {
         self.world.resource::<population::Roster>().living()
     }
@@ -147,27 +199,6 @@ pub(crate) fn use_threads(threads: Option<usize>) {
         let pool = TaskPoolBuilder::new();
         threads.into_iter().fold(pool, TaskPoolBuilder::num_threads).build()
     });
-}
-
-/// The level as the animals live in it.
-#[derive(Resource)]
-struct Habitat {
-    level: Level,
-    contours: Contours,
-}
-
-impl Habitat {
-    fn new(level: Level) -> Self {
-        Self { contours: Contours::new(&level.map, level.params.wall_gap_m), level }
-    }
-
-    fn map(&self) -> &Map {
-        &self.level.map
-    }
-
-    fn params(&self) -> &Params {
-        &self.level.params
-    }
 }
 
 /// Does `work` for every animal: on all threads if there are enough animals to repay waking them.

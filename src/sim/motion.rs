@@ -24,6 +24,8 @@ pub(super) enum Motion {
     Excursion { next: Point, left_m: f64 },
     /// Going straight to a target, to stop `short_m` before it.
     Approach { to: Point, short_m: f64 },
+    /// Going to the next turn of an errand's route.
+    Bound { next: Point, haste: Haste },
     /// Stepping round another animal, or away from it.
     Dodging { next: Point, then: Option<Point> },
     /// Standing still and turning to `facing`, until the concern that halted it lets it go.
@@ -43,7 +45,51 @@ pub(super) enum Halt {
     Feeding {
         until_s: f64,
     },
+    /// By a wall, for want of a nest.
     Asleep,
+    /// Asleep in its nest.
+    Nesting,
+    /// A pup.
+    Nestling,
+    Suckling {
+        until_s: f64,
+    },
+    Hiding {
+        until_s: f64,
+    },
+    Trapped {
+        until_s: f64,
+    },
+    /// At the end of its route.
+    Arrived,
+    /// Dead, or gone by an exit, in this tick.
+    Gone,
+}
+
+impl Halt {
+    /// When it ends, if time alone ends it.
+    pub(super) fn until_s(self) -> Option<f64> {
+        match self {
+            Self::Feeding { until_s }
+            | Self::Suckling { until_s }
+            | Self::Hiding { until_s }
+            | Self::Trapped { until_s } => Some(until_s),
+            _ => None,
+        }
+    }
+}
+
+/// An animal in haste runs without pauses.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Haste {
+    None,
+    Fleeing,
+    Chasing,
+}
+
+impl Haste {
+    /// Over `speed_m_s`.
+    pub(super) const SPEED: f64 = 2.0;
 }
 
 impl Motion {
@@ -53,13 +99,32 @@ impl Motion {
         if let Self::Halted { why, .. } = self { Some(*why) } else { None }
     }
 
+    pub(super) fn is_asleep(&self) -> bool {
+        matches!(self.halt(), Some(Halt::Asleep | Halt::Nesting))
+    }
+
+    /// In a nest or a trap, where nothing sees it or bumps into it.
+    pub(super) fn is_withdrawn(&self) -> bool {
+        use Halt::*;
+        matches!(self.halt(), Some(Nesting | Nestling | Suckling { .. } | Trapped { .. } | Gone))
+    }
+
+    pub(super) fn perceives(&self) -> bool {
+        !self.is_asleep() && !self.is_withdrawn()
+    }
+
     pub(super) fn activity(&self, pausing: bool) -> Activity {
         match self {
             Self::Halted { why: Halt::Sniffing { .. }, .. } => Activity::Sniffing,
             Self::Halted { why: Halt::Waiting, .. } => Activity::Waiting,
             Self::Halted { why: Halt::Mating, .. } => Activity::Mating,
             Self::Halted { why: Halt::Feeding { .. }, .. } => Activity::Feeding,
-            Self::Halted { why: Halt::Asleep, .. } => Activity::Asleep,
+            Self::Halted { why: Halt::Asleep | Halt::Nesting, .. } => Activity::Asleep,
+            Self::Halted { why: Halt::Nestling, .. } => Activity::InNest,
+            Self::Halted { why: Halt::Suckling { .. }, .. } => Activity::Suckling,
+            Self::Halted { why: Halt::Hiding { .. }, .. } => Activity::Hiding,
+            Self::Halted { why: Halt::Trapped { .. }, .. } => Activity::Trapped,
+            Self::Halted { why: Halt::Arrived | Halt::Gone, .. } => Activity::Pause,
             _ if pausing => Activity::Pause,
             Self::Adrift { .. } | Self::ToWall { .. } => Activity::ToWall,
             Self::AlongWall => Activity::AlongWall,
@@ -67,6 +132,9 @@ impl Motion {
             Self::Excursion { .. } => Activity::Excursion,
             Self::Approach { .. } => Activity::Approach,
             Self::Dodging { .. } => Activity::Dodging,
+            Self::Bound { haste: Haste::None, .. } => Activity::OnRoute,
+            Self::Bound { haste: Haste::Fleeing, .. } => Activity::Fleeing,
+            Self::Bound { haste: Haste::Chasing, .. } => Activity::Chasing,
         }
     }
 }
@@ -86,6 +154,13 @@ pub(super) enum Activity {
     Mating,
     Feeding,
     Asleep,
+    OnRoute,
+    Fleeing,
+    Chasing,
+    Hiding,
+    InNest,
+    Suckling,
+    Trapped,
 }
 
 impl Activity {
@@ -104,6 +179,13 @@ impl Activity {
             Self::Mating => "mating",
             Self::Feeding => "feeding",
             Self::Asleep => "asleep",
+            Self::OnRoute => "on_route",
+            Self::Fleeing => "fleeing",
+            Self::Chasing => "chasing",
+            Self::Hiding => "hiding",
+            Self::InNest => "in_nest",
+            Self::Suckling => "suckling",
+            Self::Trapped => "trapped",
         }
     }
 }
@@ -111,6 +193,9 @@ impl Activity {
 /// One animal on the move: all that the rules of movement read and write.
 pub(super) struct Walker<'a> {
     pub(super) habitat: &'a Habitat,
+    /// Its species' speed, over `speed_m_s`.
+    pub(super) speed_factor: f64,
+    pub(super) turns: &'a mut Vec<Point>,
     pub(super) path: &'a mut Path,
     pub(super) heading: &'a mut WallHeading,
     pub(super) gait: &'a mut Gait,

@@ -4,9 +4,11 @@ use bevy_ecs::prelude::*;
 
 use super::dice::Dice;
 use super::gait::{Gait, Onset};
+use super::journey::{self, Route};
 use super::mating::Courtship;
-use super::motion::{Motion, Walker};
+use super::motion::{Haste, Motion, Walker};
 use super::path::{Leg, Pace, Path};
+use super::rodent::Rodent;
 use super::schedule::Phase;
 use super::wall_following::WallHeading;
 use super::{Clock, Habitat, approach, excursion, for_each_animal, wall_following};
@@ -18,24 +20,51 @@ pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(move_animals.in_set(Phase::Movement));
 }
 
-type Mover<'a> = (&'a mut Path, &'a mut Motion, &'a mut WallHeading, &'a mut Gait, &'a mut Dice, &'a Courtship);
+type Mover<'a> = (
+    &'a mut Path,
+    &'a mut Motion,
+    &'a mut WallHeading,
+    &'a mut Gait,
+    &'a mut Dice,
+    &'a Courtship,
+    (&'a Rodent, &'a mut Route),
+);
 
 fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mover>) {
     let (habitat, start_s, end_s) = (&*habitat, clock.start_s(), clock.end_s());
-    for_each_animal(&mut animals, |(mut path, mut motion, mut heading, mut gait, mut dice, courtship)| {
-        path.restart(start_s);
-        let mut walker = Walker { habitat, path: &mut path, heading: &mut heading, gait: &mut gait, dice: &mut dice };
-        let mut false_starts = 0;
-        while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
-            let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
-            *motion = spend(&mut walker, *motion, courtship.is_pursuing(), end_s);
-            walker.path.label(knots, &was);
-            false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
-        }
-        if path.end_s() < end_s {
-            path.stay(end_s);
-        }
-    });
+    for_each_animal(
+        &mut animals,
+        |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, (rodent, route))| {
+            let (speed_factor, turns) =
+                (habitat.level.species(rodent.species).traits.speed_factor, &mut route.into_inner().turns);
+            path.restart(start_s);
+            let mut walker = Walker {
+                habitat,
+                speed_factor,
+                turns,
+                path: &mut path,
+                heading: &mut heading,
+                gait: &mut gait,
+                dice: &mut dice,
+            };
+            let mut false_starts = 0;
+            while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
+                let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
+                *motion = match was {
+                    Motion::Bound { haste: Haste::Fleeing | Haste::Chasing, .. } => {
+                        let pace = Pace { speed_m_s: Haste::SPEED * habitat.params().speed_m_s, until_s: end_s };
+                        travel(&mut walker, was, pace, end_s)
+                    }
+                    _ => spend(&mut walker, was, courtship.is_pursuing(), end_s),
+                };
+                walker.path.label(knots, &was);
+                false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
+            }
+            if path.end_s() < end_s {
+                path.stay(end_s);
+            }
+        },
+    );
 }
 
 /// Goes on until the motion or the gait changes, or the tick ends. Returns the motion from then on.
@@ -73,13 +102,16 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
 }
 
 fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion {
-    let map = walker.habitat.map();
+    let (map, pace) = (walker.habitat.map(), Pace { speed_m_s: pace.speed_m_s * walker.speed_factor, ..pace });
     let (to, on_arrival): (_, &dyn Fn(&mut Walker) -> Motion) = match motion {
         Motion::Adrift { side } => return wall_following::choose_wall(walker, walker.path.end(), side),
         Motion::AlongWall => return wall_following::follow(walker, pace),
         Motion::Approach { to, short_m } => return approach::close_in(walker, to, short_m, pace, end_s),
         Motion::Halted { .. } => return motion,
         Motion::ToWall { landing } => (landing, &|_| Motion::AlongWall),
+        Motion::Bound { next, haste } => {
+            (next, &move |walker| journey::next_turn(walker.turns, haste, walker.path.course()))
+        }
         Motion::Crossing { to } => (to, &|_| Motion::ADRIFT),
         Motion::Excursion { next, left_m } => (next, &move |walker| excursion::go_on(walker, left_m)),
         Motion::Dodging { next, then: Some(then) } => (next, &move |_| Motion::Dodging { next: then, then: None }),

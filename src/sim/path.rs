@@ -4,6 +4,7 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
+use super::Desire;
 use super::motion::{Activity, Motion};
 use crate::map::{Map, Point, turn_towards};
 
@@ -18,6 +19,8 @@ pub(super) struct Knot {
     course: Point,
     /// What the animal was doing up to this knot. `None` where a meeting or an edit has left it standing.
     activity: Option<Activity>,
+    /// What it wanted up to this knot, in a long step.
+    desire: Option<Desire>,
 }
 
 /// Straight legs at even speed. It has at least one knot, and the last is where the animal is now.
@@ -26,6 +29,8 @@ pub(super) struct Path {
     knots: SmallVec<[Knot; 6]>,
     /// The body's direction at the first knot.
     facing: Point,
+    /// The length of all its earlier ticks' paths.
+    earlier_m: f64,
 }
 
 /// A speed, and the time until which it is kept.
@@ -45,7 +50,21 @@ pub(super) enum Leg {
 
 impl Path {
     pub(super) fn standing(at: Point, facing: Point, t_s: f64) -> Self {
-        Self { knots: smallvec![Knot { t_s, at, course: facing, activity: None }], facing }
+        Self {
+            knots: smallvec![Knot { t_s, at, course: facing, activity: None, desire: None }],
+            facing,
+            earlier_m: 0.0,
+        }
+    }
+
+    /// Starts again from another place. Being carried there is no travel.
+    pub(super) fn put_down(&mut self, at: Point, facing: Point, t_s: f64) {
+        *self = Self { earlier_m: self.travelled_m(), ..Self::standing(at, facing, t_s) };
+    }
+
+    /// Since it came into the run.
+    pub(super) fn travelled_m(&self) -> f64 {
+        self.knots.windows(2).fold(self.earlier_m, |sum_m, leg| sum_m + leg[0].at.distance(leg[1].at))
     }
 
     pub(super) fn knots(&self) -> &[Knot] {
@@ -70,9 +89,22 @@ impl Path {
 
     /// Forgets the last tick.
     pub(super) fn restart(&mut self, t_s: f64) {
-        self.facing = self.facing_at(self.end_s());
+        (self.facing, self.earlier_m) = (self.facing_at(self.end_s()), self.travelled_m());
         self.knots[0] = Knot { t_s, ..*self.last() };
         self.knots.truncate(1);
+    }
+
+    /// Ends the path with the tick, and returns the end of a leg that reaches beyond.
+    pub(super) fn hold_over(&mut self, end_s: f64) -> Option<Knot> {
+        let ahead = Some(*self.last()).filter(|last| last.t_s > end_s)?;
+        self.end_at(end_s);
+        Some(ahead)
+    }
+
+    /// Forgets the last tick, and goes on with the leg that it held over.
+    pub(super) fn take_up(&mut self, t_s: f64, ahead: Option<Knot>) {
+        self.restart(t_s);
+        self.knots.extend(ahead.filter(|ahead| ahead.t_s > t_s));
     }
 
     pub(super) fn stay(&mut self, until_s: f64) {
@@ -80,7 +112,7 @@ impl Path {
     }
 
     pub(super) fn stay_facing(&mut self, course: Point, until_s: f64) {
-        self.knots.push(Knot { t_s: until_s, at: self.end(), course, activity: None });
+        self.knots.push(Knot { t_s: until_s, at: self.end(), course, activity: None, desire: None });
     }
 
     /// Goes straight towards `to`, until there or out of time.
@@ -100,7 +132,7 @@ impl Path {
         if !map.can_walk(from.at, at) {
             return Leg::Blocked;
         }
-        self.knots.push(Knot { t_s, at, course, activity: None });
+        self.knots.push(Knot { t_s, at, course, activity: None, desire: None });
         leg
     }
 
@@ -127,6 +159,22 @@ impl Path {
         }
     }
 
+    pub(super) fn label_last(&mut self, activity: Activity, desire: Desire) {
+        self.knots
+            .last_mut()
+            .into_iter()
+            .for_each(|last| (last.activity, last.desire) = (Some(activity), Some(desire)));
+    }
+
+    pub(super) fn desire_at(&self, t_s: f64) -> Option<Desire> {
+        self.knots[self.leg_at(t_s)].desire
+    }
+
+    pub(super) fn moves_at(&self, t_s: f64) -> bool {
+        let leg = self.leg_at(t_s);
+        self.knots[leg].at != self.knots[leg.saturating_sub(1)].at
+    }
+
     pub(super) fn activity_at(&self, t_s: f64) -> Option<Activity> {
         self.knots[self.leg_at(t_s)].activity
     }
@@ -138,16 +186,23 @@ impl Path {
     pub(super) fn facing_at(&self, t_s: f64) -> Point {
         let turn = |leg: &[Knot]| (leg[1].t_s.min(t_s) - leg[0].t_s) * TURN_RADIANS_S;
         // A leg long enough for any turn makes those before it irrelevant.
-        let first = self.knots.windows(2).rposition(|leg| turn(leg) >= std::f64::consts::PI).unwrap_or(0);
+        let first =
+            self.knots[..=self.leg_at(t_s)].windows(2).rposition(|leg| turn(leg) >= std::f64::consts::PI).unwrap_or(0);
         let legs = self.knots[first..].windows(2).take_while(|leg| leg[0].t_s < t_s);
         legs.fold(self.facing, |facing, leg| turn_towards(facing, leg[1].course, turn(leg)))
     }
 
-    /// Stops at `t_s`, and stays there for the rest of the tick.
-    pub(super) fn cut_short(&mut self, t_s: f64) {
-        let (end_s, leg, at) = (self.end_s(), self.leg_at(t_s), self.at(t_s));
+    /// Drops all that comes after `t_s`.
+    pub(super) fn end_at(&mut self, t_s: f64) {
+        let (leg, at) = (self.leg_at(t_s), self.at(t_s));
         self.knots.truncate(leg + 1);
         self.knots[leg] = Knot { t_s, at, ..self.knots[leg] };
+    }
+
+    /// Stops at `t_s`, and stays there for the rest of the tick.
+    pub(super) fn cut_short(&mut self, t_s: f64) {
+        let end_s = self.end_s();
+        self.end_at(t_s);
         self.stay(end_s);
     }
 

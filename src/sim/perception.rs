@@ -4,9 +4,9 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::crowd::{Crowd, Member, Presence};
-use super::foraging::Larder;
 use super::mating::Courtship;
-use super::motion::{Halt, Motion};
+use super::motion::{Halt, Haste, Motion};
+use super::neighbours::Neighbours;
 use super::path::Path;
 use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::Phase;
@@ -41,29 +41,40 @@ impl Percepts {
 }
 
 pub(super) fn is_available(rodent: &Rodent, courtship: &Courtship, motion: &Motion) -> bool {
-    rodent.breeding == Breeding::Ready && *courtship == Courtship::Single && motion.halt() != Some(Halt::Asleep)
+    let is_at_ease = match motion {
+        Motion::Halted { why, .. } => matches!(why, Halt::Sniffing { .. } | Halt::Feeding { .. } | Halt::Arrived),
+        Motion::Bound { haste, .. } => *haste != Haste::Fleeing,
+        _ => true,
+    };
+    rodent.breeding == Breeding::Ready && *courtship == Courtship::Single && is_at_ease
+}
+
+/// How an animal looks to others, unless it is in a nest or a trap.
+pub(super) fn presence(id: AgentId, rodent: &Rodent, courtship: &Courtship, motion: &Motion) -> Option<Presence> {
+    let (species, sex, available) = (rodent.species, rodent.sex, is_available(rodent, courtship, motion));
+    (!motion.is_withdrawn()).then_some(Presence::Mouse { id, species, sex, available })
 }
 
 fn gather_crowd(
     habitat: Res<Habitat>,
-    larder: Res<Larder>,
+    neighbours: Res<Neighbours>,
     mut crowd: ResMut<Crowd>,
     mut animals: Query<(&AgentId, &Path, &Rodent, &Courtship, &Motion, &mut Percepts)>,
 ) {
-    let mice = animals.iter_mut().map(|(&id, path, rodent, courtship, motion, mut percepts)| {
+    let mice = animals.iter_mut().filter_map(|(&id, path, rodent, courtship, motion, mut percepts)| {
         percepts.eye = path.end();
-        let available = is_available(rodent, courtship, motion);
-        Member { at: path.end(), presence: Presence::Mouse { id, sex: rodent.sex, available } }
+        Some(Member { at: path.end(), presence: presence(id, rodent, courtship, motion)? })
     });
-    let food = larder.0.iter().map(|&at| Member { at, presence: Presence::Food });
-    crowd.rebuild(habitat.map(), habitat.params().perception_m, mice.chain(food));
+    let alarming = neighbours.0.iter().filter(|other| other.is_alarming());
+    let dangers = alarming.map(|other| Member { at: other.path.end(), presence: Presence::Danger(other.id) });
+    crowd.rebuild(habitat.map(), habitat.params().perception_m, mice.chain(dangers));
 }
 
 fn perceive(crowd: Res<Crowd>, mut animals: Query<(&AgentId, &PerceptionDisc, &Motion, &mut Percepts)>) {
     for_each_animal(&mut animals, |(&own_id, disc, motion, percepts)| {
         let Percepts { eye, slots } = percepts.into_inner();
         slots.clear();
-        if motion.halt() == Some(Halt::Asleep) {
+        if !motion.perceives() {
             return;
         }
         let (eye, radius2) = (*eye, disc.radius_m * disc.radius_m);

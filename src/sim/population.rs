@@ -1,26 +1,34 @@
 //! Bringing animals into a run, finding them by number, and taking them out.
 
-use std::collections::HashMap;
-
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::desire::Desire;
 use super::dice::Dice;
-use super::foraging::Appetite;
+use super::energy::Energy;
+use super::foraging::{Appetite, FoodMemory};
 use super::gait::Gait;
+use super::genes::Genome;
 use super::greeting::Manners;
-use super::mating::{Courtship, Scent};
+use super::home::Home;
+use super::journey::{Errand, Route};
+use super::life::Life;
+use super::mating::{Courtship, Trail};
 use super::motion::Motion;
+use super::neighbours::{Neighbours, Other};
 use super::path::Path;
 use super::perception::PerceptionDisc;
+use super::places::Places;
+use super::records::{Entry, Role};
 use super::rhythm::Rhythm;
-use super::rodent::{AgentId, Origin, Rodent};
+use super::rodent::{AgentId, Breeding, Origin, Rodent};
+use super::scatter::Scatter;
 use super::targeting::Target;
+use super::visiting::Whereabouts;
 use super::wall_following::WallHeading;
-use super::{Clock, Habitat};
-use crate::level::{Condition, Sex, Thing};
-use crate::map::{Cell, Map, Point, direction};
+use super::{Clock, Habitat, sensing};
+use crate::level::{Condition, Sex, SpeciesId, Thing};
+use crate::map::{Map, Point, direction};
 
 macro_rules! state {
     ($($field:ident: $component:ty,)*) => {
@@ -64,8 +72,16 @@ state! {
     gait: Gait,
     path: Path,
     courtship: Courtship,
-    scent: Scent,
+    trail: Trail,
     manners: Manners,
+    life: Life,
+    genome: Genome,
+    energy: Energy,
+    memory: FoodMemory,
+    home: Home,
+    errand: Errand,
+    route: Route,
+    whereabouts: Whereabouts,
 }
 
 /// The entity of every number given out so far, for as long as its animal lives.
@@ -113,6 +129,10 @@ pub(super) fn admit(world: &mut World, mouse: Mouse) {
 
 pub(super) fn remove(world: &mut World, entity: Entity) {
     if let Some(&AgentId(id)) = world.get(entity) {
+        let now_s = world.resource::<Clock>().end_s();
+        if let Some(place) = world.get::<Whereabouts>(entity).and_then(|whereabouts| whereabouts.place) {
+            world.resource_mut::<Places>().leave(place, AgentId(id), now_s);
+        }
         world.despawn(entity);
         let mut roster = world.resource_mut::<Roster>();
         roster.entities[id as usize - 1] = None;
@@ -122,122 +142,113 @@ pub(super) fn remove(world: &mut World, entity: Entity) {
 
 pub(super) fn populate(world: &mut World) {
     let things = world.resource::<Habitat>().level.things.clone();
-    for (index, thing) in things.iter().enumerate() {
-        release(world, Origin(index), thing, 0);
+    // The mice are numbered first, so that adding a cat to a level changes no mouse's number.
+    for mice in [true, false] {
+        for (index, thing) in things.iter().enumerate().filter(|(_, thing)| (thing.mice() > 0) == mice) {
+            release(world, Origin(index), thing, 0);
+        }
     }
 }
 
-/// Adds the animals that `thing` stands for, but for the first `present` of them.
+/// Adds the individuals that `thing` stands for, but for the first `present` of them.
 pub(super) fn release(world: &mut World, origin: Origin, thing: &Thing, present: usize) {
-    match *thing {
-        Thing::Mouse { at, sex, condition, heading_deg } => {
-            spawn(world, origin, sex, condition, heading_deg, |_, _| at)
+    let (habitat, now_s) = (world.resource::<Habitat>(), world.resource::<Clock>().end_s());
+    let species = habitat.level.species_named(thing.species()).unwrap_or_default();
+    let (at, role) = match *thing {
+        Thing::Mouse { at, sex, condition, heading_deg, .. } => {
+            let mouse = Mouse::new(world, origin, species, now_s, |_, _| (at, heading_deg));
+            return found(world, mouse, sex, condition);
         }
-        Thing::Mice { count } if count > present => {
+        Thing::Mice { count, at, .. } if count > present => {
+            let near = at.map(|at| (at, 2.0 * habitat.params().body_length_m * (count as f64).sqrt()));
             let mut scatter = Scatter::new(world);
             for sex in [Sex::Female, Sex::Male].into_iter().cycle().take(count).skip(present) {
-                spawn(world, origin, sex, Condition::Ready, None, |map, dice| scatter.place(map, dice));
+                let mouse =
+                    Mouse::new(world, origin, species, now_s, |map, dice| (scatter.place(map, near, dice), None));
+                found(world, mouse, sex, Condition::Ready);
             }
+            return;
         }
-        Thing::Mice { .. } | Thing::Food { .. } => {}
-    }
+        Thing::Cat { at } => (at, Role::Cat),
+        Thing::Person { at, .. } => (at, Role::Person),
+        Thing::Vehicle { at } => (at, Role::Vehicle),
+        _ => return,
+    };
+    let id = world.resource::<Roster>().last_id() + 1;
+    let other = Other::new(habitat, AgentId(id), role, origin.0, at, now_s);
+    world.resource_mut::<Roster>().skip_to(id);
+    world.resource_mut::<Neighbours>().0.push(other);
 }
 
-fn spawn(
-    world: &mut World,
-    origin: Origin,
-    sex: Sex,
-    condition: Condition,
-    heading_deg: Option<f64>,
-    place: impl FnOnce(&Map, &mut Dice) -> Point,
-) {
-    let (habitat, now_s) = (world.resource::<Habitat>(), world.resource::<Clock>().end_s());
-    let (map, params) = (habitat.map(), habitat.params());
-    let id = AgentId(world.resource::<Roster>().last_id() + 1);
-    let mut dice = Dice::new(habitat.level.seed, id.0);
-    let wanted = place(map, &mut dice);
-    let facing = heading_deg.map_or_else(|| dice.direction(), |degrees| direction(degrees.to_radians()));
-    let mouse = Mouse {
-        id,
-        origin,
-        rodent: Rodent { sex, breeding: condition.into() },
-        rhythm: Rhythm::new(now_s, &mut dice),
-        appetite: Appetite::new(params, now_s, &mut dice),
-        disc: PerceptionDisc { radius_m: params.perception_m },
-        desire: if condition == Condition::Ready { Desire::Reproduction } else { Desire::None },
-        target: Target::default(),
-        motion: Motion::ADRIFT,
-        heading: WallHeading::default(),
-        gait: Gait::default(),
-        path: Path::standing(map.nearest_free_place(wanted).unwrap_or(wanted), facing, now_s),
-        courtship: Courtship::Single,
-        scent: Scent::default(),
-        manners: Manners::default(),
-        dice,
-    };
+fn found(world: &mut World, mut mouse: Mouse, sex: Sex, condition: Condition) {
+    let (habitat, now_s, here) = (world.resource::<Habitat>(), mouse.path.end_s(), mouse.path.end());
+    mouse.assume(habitat, sex, condition, now_s);
+    let (food, nest) = sensing::known_from(habitat, here);
+    food.iter().for_each(|&at| mouse.memory.learn(at, here, now_s));
+    (mouse.appetite.has_a_lead, mouse.home.at) = (!food.is_empty(), nest);
     admit(world, mouse);
 }
 
-/// Chooses free places evenly, and apart from other solid bodies for as long as there is room.
-struct Scatter {
-    /// The number of free cells up to the end of each row.
-    free_cells: Vec<usize>,
-    /// Places taken, by the square of one body's width that each lies in.
-    taken: HashMap<Cell, Point>,
-    body_m: Option<f64>,
-}
-
-impl Scatter {
-    fn new(world: &mut World) -> Self {
+impl Mouse {
+    /// The animal with the next number, at the place and with the heading that `place` gives. It has yet to be given
+    /// a sex, an age and genes.
+    pub(super) fn new(
+        world: &World,
+        origin: Origin,
+        species: SpeciesId,
+        now_s: f64,
+        place: impl FnOnce(&Map, &mut Dice) -> (Point, Option<f64>),
+    ) -> Self {
         let habitat = world.resource::<Habitat>();
         let (map, params) = (habitat.map(), habitat.params());
-        let free_cells = (0..map.size().y).scan(0, |sum, y| {
-            *sum += free_in_row(map, y).count();
-            Some(*sum)
-        });
-        let body_m = params.solid_bodies.then_some(params.body_length_m);
-        let mut scatter = Self { free_cells: free_cells.collect(), taken: HashMap::new(), body_m };
-        let places: Vec<_> = world
-            .resource::<Roster>()
-            .entities()
-            .filter_map(|entity| world.get::<Path>(entity))
-            .map(Path::end)
-            .collect();
-        places.into_iter().for_each(|place| _ = scatter.claim(place));
-        scatter
-    }
-
-    fn place(&mut self, map: &Map, dice: &mut Dice) -> Point {
-        let mut place = Point::ZERO;
-        for _ in 0..20 {
-            place = self.any_free_place(map, dice);
-            if self.claim(place) {
-                break;
-            }
+        let id = AgentId(world.resource::<Roster>().last_id() + 1);
+        let mut dice = Dice::new(habitat.level.seed, id.0);
+        let (wanted, heading_deg) = place(map, &mut dice);
+        let at = map.nearest_free_place(wanted).unwrap_or(wanted);
+        let facing = heading_deg.map_or_else(|| dice.direction(), |degrees| direction(degrees.to_radians()));
+        Self {
+            id,
+            origin,
+            rodent: Rodent {
+                sex: Sex::Female,
+                species,
+                breeding: Breeding::Ready,
+                pups: 0,
+                suckle_at_s: 0.0,
+                dispersing: false,
+            },
+            rhythm: Rhythm::new(now_s, &mut dice),
+            appetite: Appetite::new(params, now_s, &mut dice),
+            disc: PerceptionDisc { radius_m: params.perception_m },
+            desire: Desire::None,
+            target: Target::default(),
+            motion: Motion::ADRIFT,
+            heading: WallHeading::default(),
+            gait: Gait::default(),
+            path: Path::standing(at, facing, now_s),
+            courtship: Courtship::Single,
+            trail: Trail::default(),
+            manners: Manners::default(),
+            life: Life::new(Entry::Founder, now_s, now_s, &mut dice),
+            genome: Genome::default(),
+            energy: Energy::full(now_s),
+            memory: FoodMemory::default(),
+            home: Home::new(at, now_s),
+            errand: Errand::None,
+            route: Route::default(),
+            whereabouts: Whereabouts::new(at),
+            dice,
         }
-        place
     }
 
-    fn any_free_place(&self, map: &Map, dice: &mut Dice) -> Point {
-        let nth = (dice.unit() * self.free_cells[self.free_cells.len() - 1] as f64) as usize;
-        let row = self.free_cells.partition_point(|&sum| sum <= nth);
-        // Guessing is quick on an open row; counting along it is certain.
-        let guesses = (0..8).map(|_| Cell::new(dice.between(0.0, f64::from(map.size().x)) as i32, row as i32));
-        let guessed = guesses.into_iter().find(|&cell| !map.is_wall(cell));
-        let cell =
-            guessed.or_else(|| free_in_row(map, row as i32).nth(self.free_cells[row] - 1 - nth)).unwrap_or_default();
-        map.centre(cell) + Point::new(dice.between(-0.4, 0.4), dice.between(-0.4, 0.4)) * map.cell_m()
+    /// Makes it a weaned animal of this kind, whose parents are not in the run.
+    pub(super) fn assume(&mut self, habitat: &Habitat, sex: Sex, condition: Condition, now_s: f64) {
+        let (params, traits) = (habitat.params(), &habitat.level.species(self.rodent.species).traits);
+        (self.rodent.sex, self.rodent.pups, self.life.sire) = (sex, 0, None);
+        self.life.assume(&mut self.rodent, condition, (params, traits), now_s, &mut self.dice);
+        self.desire = if self.rodent.breeding == Breeding::Ready { Desire::Reproduction } else { Desire::None };
+        if self.genome.loci().is_empty() {
+            self.genome = Genome::of_founder(params, &mut self.dice);
+        }
     }
-
-    fn claim(&mut self, place: Point) -> bool {
-        let Some(body_m) = self.body_m else { return true };
-        let square = (place / body_m).as_ivec2();
-        let around = crate::map::CellBox::spanning(square, square).grown(1).cells();
-        let near = around.filter_map(|square| self.taken.get(&square)).any(|other| other.distance(place) < body_m);
-        !near && !self.taken.contains_key(&square) && self.taken.insert(square, place).is_none()
-    }
-}
-
-fn free_in_row(map: &Map, y: i32) -> impl Iterator<Item = Cell> {
-    (0..map.size().x).map(move |x| Cell::new(x, y)).filter(|&cell| !map.is_wall(cell))
 }

@@ -228,10 +228,17 @@ pub struct Site {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SiteStatus {
-    Food { stock_g: f64, capacity_g: f64 },
+    Food {
+        stock_g: f64,
+        capacity_g: f64,
+    },
     Nest,
     /// `sprung`: it has caught an animal, and has not yet been checked.
-    Trap { set: bool, sprung: bool, captures: u32 },
+    Trap {
+        set: bool,
+        sprung: bool,
+        captures: u32,
+    },
     Exit,
 }
 

@@ -1,18 +1,18 @@
-//! Spells awake and asleep, mostly awake at night. A sleepy mouse settles the next time that it is by a wall.
+//! Spells awake and asleep, mostly awake at night. A sleepy mouse goes to its nest or, with none, settles by a wall.
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::clock::{hour, is_night};
+use super::clock::{hour, is_night, until_twilight_h};
 use super::dice::Dice;
-use super::foraging::Larder;
+use super::home::Home;
 use super::mating::Courtship;
 use super::motion::{Halt, Motion};
 use super::path::Path;
 use super::schedule::Phase;
 use super::{Clock, Habitat};
 use crate::level::Params;
-use crate::map::Passage;
+use crate::map::{Passage, Point};
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(sleep_and_wake.in_set(Phase::Physiology));
@@ -37,6 +37,27 @@ impl Rhythm {
         Self { cycle_start_s: now_s, stretch: dice.between(0.5, 1.5), sleepy: false }
     }
 
+    pub(super) fn keep_time(&mut self, params: &Params, now_s: f64, dice: &mut Dice) {
+        self.keep_time_at(awake_share(params, now_s), params, now_s, dice);
+    }
+
+    #[inline]
+    fn keep_time_at(&mut self, awake_share: f64, params: &Params, now_s: f64, dice: &mut Dice) {
+        if now_s >= self.cycle_end_s(params) {
+            *self = Self::new(now_s, dice);
+        }
+        self.sleepy = now_s - self.cycle_start_s >= awake_share * self.stretch * params.sleep_cycle_s;
+    }
+
+    fn cycle_end_s(&self, params: &Params) -> f64 {
+        self.cycle_start_s + self.stretch * params.sleep_cycle_s
+    }
+
+    /// The soonest that a sleeper might wake.
+    pub(super) fn next_change_s(&self, params: &Params, now_s: f64) -> f64 {
+        self.cycle_end_s(params).min(now_s + until_twilight_h(hour(params, now_s)) * 3600.0 + 1e-3)
+    }
+
     pub(super) fn wants_sleep(&self) -> bool {
         self.sleepy
     }
@@ -45,23 +66,21 @@ impl Rhythm {
 fn sleep_and_wake(
     habitat: Res<Habitat>,
     clock: Res<Clock>,
-    larder: Res<Larder>,
-    mut animals: Query<(&mut Rhythm, &mut Motion, &mut Dice, &Courtship, &Path)>,
+    mut animals: Query<(&mut Rhythm, &mut Motion, &mut Dice, &Courtship, &Path, &Home)>,
 ) {
     let (map, params, now_s) = (habitat.map(), habitat.params(), clock.start_s());
     let awake_share = awake_share(params, now_s);
-    animals.iter_mut().for_each(|(mut rhythm, mut motion, mut dice, courtship, path)| {
-        if now_s - rhythm.cycle_start_s >= rhythm.stretch * params.sleep_cycle_s {
-            *rhythm = Rhythm::new(now_s, &mut dice);
-        }
-        rhythm.sleepy = now_s - rhythm.cycle_start_s >= awake_share * rhythm.stretch * params.sleep_cycle_s;
+    animals.iter_mut().for_each(|(mut rhythm, mut motion, mut dice, courtship, path, home)| {
+        rhythm.keep_time_at(awake_share, params, now_s, &mut dice);
         if !rhythm.sleepy && motion.halt() == Some(Halt::Asleep) {
             *motion = Motion::ADRIFT;
         }
         // A sleeper would block a hole, or the way to food.
         let fit_place = || {
-            map.terrain(map.cell_at(path.end())).passage != Passage::Hole
-                && larder.0.iter().all(|food| food.distance(path.end()) > 2.0 * params.body_length_m)
+            let is_clear_of = |at: Point| at.distance(path.end()) > 2.0 * params.body_length_m;
+            home.at.is_none()
+                && map.terrain(map.cell_at(path.end())).passage != Passage::Hole
+                && habitat.fixtures.destinations().all(is_clear_of)
         };
         if rhythm.sleepy && *motion == Motion::AlongWall && *courtship == Courtship::Single && fit_place() {
             *motion = Motion::Halted { why: Halt::Asleep, facing: path.course() };

@@ -3,7 +3,8 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::level::{Condition, Sex};
+use super::records::Stage;
+use crate::level::{Condition, Sex, SpeciesId};
 
 /// An animal's number. Numbers start at 1 and are never reused within a run.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -12,17 +13,28 @@ pub struct AgentId(pub u32);
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Rodent {
     pub(super) sex: Sex,
+    pub(super) species: SpeciesId,
     pub(super) breeding: Breeding,
+    /// How many she is suckling, and when she next wants to be with them.
+    pub(super) pups: u8,
+    pub(super) suckle_at_s: f64,
+    /// It is on its way to settle elsewhere.
+    pub(super) dispersing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Breeding {
+    Pup,
+    /// Weaned.
     Immature,
+    /// An adult female between one oestrus and the next.
+    Anoestrus,
     /// A mature male, or a receptive female.
     Ready,
     Pregnant {
         sire: Option<AgentId>,
     },
+    InLabour,
     /// A male that has just mated, or an adult that has just failed to.
     Recovering {
         until_s: f64,
@@ -35,14 +47,30 @@ impl Rodent {
             self.breeding = Breeding::Recovering { until_s };
         }
     }
-}
 
-impl From<Condition> for Breeding {
-    fn from(condition: Condition) -> Self {
-        match condition {
-            Condition::Ready => Self::Ready,
-            Condition::Immature => Self::Immature,
-            Condition::Pregnant => Self::Pregnant { sire: None },
+    pub(super) fn recover(&mut self, now_s: f64) {
+        if matches!(self.breeding, Breeding::Recovering { until_s } if now_s >= until_s) {
+            self.breeding = Breeding::Ready;
+        }
+    }
+
+    pub(super) fn is_in_labour(&self) -> bool {
+        self.breeding == Breeding::InLabour
+    }
+
+    pub(super) fn stage(&self) -> Stage {
+        match self.breeding {
+            Breeding::Pup => Stage::Pup,
+            Breeding::Immature => Stage::Juvenile,
+            _ => Stage::Adult,
+        }
+    }
+
+    pub(super) fn condition(&self) -> Condition {
+        match self.breeding {
+            Breeding::Pup | Breeding::Immature => Condition::Immature,
+            Breeding::Pregnant { .. } | Breeding::InLabour => Condition::Pregnant,
+            Breeding::Ready | Breeding::Anoestrus | Breeding::Recovering { .. } => Condition::Ready,
         }
     }
 }
@@ -50,3 +78,8 @@ impl From<Condition> for Breeding {
 /// The place in the level's list of the thing that put this animal here.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Origin(pub(super) usize);
+
+impl Origin {
+    /// It was born in the run, or came in by an exit.
+    pub(super) const NONE: Self = Self(usize::MAX);
+}

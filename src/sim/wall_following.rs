@@ -216,7 +216,7 @@ fn next_face(walker: &mut Walker) -> WallHeading {
         WallPosition::Forward(walker.dice.side())
     };
     let goes_back = match figure_4(wall, open) {
-        Aim::Forward => dislikes(walker, face.cell, face.cell + face.along(side).step()),
+        Aim::Forward => balks(walker.habitat, [face.cell, face.cell + face.along(side).step()], walker.dice),
         // In a dead end the wall itself leads back, by two inside corners.
         Aim::Back => !params.round_corners && (open.left || open.right),
         Aim::Turn(_) => false,
@@ -229,12 +229,12 @@ fn next_face(walker: &mut Walker) -> WallHeading {
 }
 
 /// Whether the animal balks at ground that it likes less. It never balks at a hole, or on coming out of one.
-fn dislikes(walker: &mut Walker, from: Cell, to: Cell) -> bool {
-    let (map, weight) = (walker.habitat.map(), walker.habitat.params().affinity_weight);
+pub(super) fn balks(habitat: &super::Habitat, [from, to]: [Cell; 2], dice: &mut super::dice::Dice) -> bool {
+    let (map, weight) = (habitat.map(), habitat.params().affinity_weight);
     if weight == 0.0 {
         return false;
     }
     let (from, to) = (map.terrain(from), map.terrain(to));
     let worse = to.affinity < from.affinity && from.passage != Passage::Hole && to.passage != Passage::Hole;
-    worse && !walker.dice.chance(libm::pow(to.affinity / from.affinity, weight))
+    worse && !dice.chance(libm::pow(to.affinity / from.affinity, weight))
 }

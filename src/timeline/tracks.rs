@@ -205,6 +205,12 @@ impl Span<'_> {
                 course: direction(end_deg.to_radians()),
                 sex,
                 condition,
+                species: Default::default(),
+                stage: if condition == Condition::Immature {
+                    crate::sim::Stage::Juvenile
+                } else {
+                    crate::sim::Stage::Adult
+                },
                 desire,
                 motion,
             }

@@ -21,11 +21,11 @@ fn random_edit(random: &mut Random, level: &Level) -> Edit {
             terrain,
         ),
         5 => Edit::InsertThing(index, Thing::mouse(a, random.pick(&[Sex::Female, Sex::Male]))),
-        6 => Edit::InsertThing(index, Thing::Food { at: a }),
+        6 => Edit::InsertThing(index, Thing::food(a)),
         7 => Edit::RemoveThing(index),
         8 => Edit::ReplaceThing(
             index,
-            if random.unit() < 0.5 { Thing::Mice { count: random.below(5) } } else { Thing::mouse(b, Sex::Male) },
+            if random.unit() < 0.5 { Thing::scattered(random.below(5)) } else { Thing::mouse(b, Sex::Male) },
         ),
         9 => {
             let shapes = [

@@ -23,7 +23,7 @@ fn original() -> Timeline {
         Edit::InsertThing(2, Thing::mouse(Point::new(5.0, 3.0), Sex::Male)),
         Edit::ReplaceThing(2, Thing::mouse(Point::new(5.0, 3.0), Sex::Female)),
         Edit::MoveStart(2, Point::new(5.5, 3.5)),
-        Edit::Several(vec![Edit::InsertThing(3, Thing::Food { at: Point::ONE }), Edit::RemoveThing(3)]),
+        Edit::Several(vec![Edit::InsertThing(3, Thing::food(Point::ONE)), Edit::RemoveThing(3)]),
         Edit::SetTerrains(terrains),
         Edit::SetZones(vec![zone]),
         Edit::SetWords { name: "Cour".into(), about: "Une année".into() },

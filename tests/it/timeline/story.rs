@@ -32,7 +32,7 @@ fn any_change(random: &mut Random, timeline: &Timeline) -> Change {
         0 => paint((x, y), (x + 8, y + 1), TerrainId::WALL),
         1 => paint((x - 15, y - 15), (x + 15, y + 15), TerrainId::OPEN),
         2 => Change::Level(Edit::InsertThing(things, Thing::mouse(at, random.pick(&[Sex::Female, Sex::Male])))),
-        3 => Change::Level(Edit::InsertThing(things, Thing::Mice { count: 3 })),
+        3 => Change::Level(Edit::InsertThing(things, Thing::scattered(3))),
         4 if things > 2 => Change::Level(Edit::RemoveThing(2)),
         4 | 5 => Change::RemoveAnimal(id),
         6 => Change::MoveAnimal(id, at),

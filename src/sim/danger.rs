@@ -1,0 +1,82 @@
+//! A mouse that perceives a cat, a person or a moving vehicle runs to cover or a hole, and stays still for a while.
+
+use bevy_ecs::prelude::*;
+
+use super::Habitat;
+use super::crowd::{Crowd, Presence};
+use super::desire::Reason;
+use super::event::EventKind;
+use super::journey::{self, Errand};
+use super::mating::Courtship;
+use super::motion::Halt;
+use super::perception::Percepts;
+use super::rodent::AgentId;
+use super::schedule::Choice;
+use super::targeting::{Target, nearest};
+use super::whole::{One, Surroundings, Whole, chosen};
+use crate::level::Params;
+use crate::map::{Point, direction};
+
+/// How far a mouse runs, at most.
+const FLIGHT_M: f64 = 3.0;
+
+pub(super) fn plugin(schedule: &mut Schedule) {
+    schedule.add_systems(take_flight.in_set(Choice::Flight));
+}
+
+fn take_flight(mut mice: Query<Whole>, percepts: Query<&Percepts>, crowd: Res<Crowd>, mut around: Surroundings) {
+    if !crowd.has_danger() {
+        return;
+    }
+    let now_s = around.clock.start_s();
+    for id in chosen(&mut mice, |one| *one.reason == Reason::SeesDanger) {
+        let Some(seen) = around.roster.entity(id).and_then(|entity| percepts.get(entity).ok()) else { continue };
+        let danger = nearest(seen.eye, seen.members(&crowd).filter(|member| member.presence.is_danger()));
+        if let Some((mut one, &danger)) = around.roster.one(&mut mice, id).zip(danger)
+            && let Presence::Danger(by) = danger.presence
+        {
+            flee(&mut one, &mut around, by, danger.at, now_s);
+        }
+    }
+}
+
+/// Whether it would react to a danger in sight.
+pub(super) fn is_alert(one: &One) -> bool {
+    one.motion.perceives()
+        && !matches!(*one.errand, Errand::Flee(_))
+        && !matches!(one.motion.halt(), Some(Halt::Hiding { .. }))
+}
+
+pub(super) fn flee(one: &mut One, around: &mut Surroundings, by: AgentId, from: Point, now_s: f64) {
+    around.interrupt(one, now_s);
+    around.record(EventKind::Flight, one, Some(by), now_s);
+    if let Errand::Feed(at) = *one.errand {
+        one.memory.shun(at);
+    }
+    run_from(one, &around.habitat, from, now_s);
+    *one.reason = Reason::Fleeing;
+}
+
+/// To the nearest shelter that is not towards the danger or, with none, as far from it as it can get.
+pub(super) fn run_from(one: &mut One, habitat: &Habitat, danger: Point, now_s: f64) {
+    let (map, here) = (habitat.map(), one.path.end());
+    journey::cancel(one);
+    (*one.courtship, *one.target) = (Courtship::Single, Target::None);
+    let is_safe = |at: &Point| at.distance(here) < at.distance(danger) && map.can_walk(here, *at);
+    let refuge = || crate::map::nearest(here, habitat.refuges().within(here, FLIGHT_M).filter(is_safe), |&at| at);
+    let away = || {
+        let ends = (0..8)
+            .map(|eighth| direction(f64::from(eighth) * std::f64::consts::FRAC_PI_4))
+            .map(|way| here + way * (map.open_distance(here, way, FLIGHT_M) - habitat.params().body_length_m).max(0.0));
+        ends.filter(is_safe).max_by(|a, b| a.distance_squared(danger).total_cmp(&b.distance_squared(danger)))
+    };
+    let to = if map.shelters(here) { None } else { refuge().or_else(away) };
+    if !to.is_some_and(|to| journey::begin(one, habitat, Errand::Flee(to))) {
+        hide(one, habitat.params(), now_s);
+    }
+}
+
+pub(super) fn hide(one: &mut One, params: &Params, now_s: f64) {
+    let until_s = now_s + one.dice.between(0.5, 1.5) * params.hide_s;
+    one.halt(Halt::Hiding { until_s });
+}

@@ -1,0 +1,274 @@
+//! Steps too long for darts and pauses. Animals travel the runways at their mean speed, a leg at a time, and each
+//! decides what to do at the end of a leg or a halt. Those moments are taken in order of time, and a leg carries over
+//! into the next tick, so the length of the step has no bearing on what happens.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::desire::{self, Reason};
+use super::dice::Dice;
+use super::habitat::RUNWAY_LEG_M;
+use super::journey::{self, Errand};
+use super::mating::Courtship;
+use super::motion::{Activity, Halt, Haste, Motion};
+use super::neighbours::{self, Neighbours, Other};
+use super::path::{Leg, Pace};
+use super::rodent::{AgentId, Breeding};
+use super::schedule::Phase;
+use super::targeting::Target;
+use super::whole::{One, Surroundings, Whole};
+use super::{Habitat, danger, gait, visiting};
+use crate::level::Params;
+use crate::map::{Network, Node, Point, Side};
+
+/// An animal that changes its mind this often without time passing has nowhere to go, and waits.
+const MOST_FALSE_STARTS: u32 = 8;
+const STUCK_S: f64 = 60.0;
+/// The share of excursions that end with the mouse going the other way along its wall.
+const REVERSING_EXCURSIONS: f64 = 0.25;
+
+pub(super) fn plugin(schedule: &mut Schedule) {
+    schedule.add_systems(live_through_step.in_set(Phase::Movement));
+}
+
+/// The node of a network that a wanderer is going to, and the side on which it keeps the wall.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Runway {
+    pub(super) node: u32,
+    pub(super) side: Side,
+}
+
+impl Runway {
+    pub(super) fn new(node: u32, dice: &mut Dice) -> Self {
+        Self { node, side: dice.side() }
+    }
+
+    /// On from `node`, along its wall if it has one.
+    pub(super) fn along(self, node: &Node, dice: &mut Dice) -> Self {
+        let along = node.along.map(|along| along[usize::from(self.side == Side::Right)]);
+        Self { node: along.or_else(|| dice.pick(&node.across).copied()).unwrap_or(self.node), ..self }
+    }
+
+    /// The place to walk to next. `choose` is asked at each node. A wanderer with no runway makes for the nearest.
+    pub(super) fn onward(
+        runway: &mut Option<Self>,
+        network: &Network,
+        here: Point,
+        dice: &mut Dice,
+        choose: impl FnOnce(Self, &Node, &mut Dice) -> Self,
+    ) -> Option<Point> {
+        if runway.is_none() {
+            let (node, via) = network.join(here)?;
+            if let Some(&turn) = via
+                .iter()
+                .find(|turn| turn.distance(here) > 1e-6)
+                .filter(|_| !network.map.can_walk(here, network.at(node)))
+            {
+                return Some(turn);
+            }
+            *runway = Some(Self::new(node, dice));
+        }
+        let runway = runway.as_mut()?;
+        let node = network.node(runway.node)?;
+        if node.at.distance_squared(here) < 1e-12 {
+            *runway = choose(*runway, node, dice);
+        }
+        network.node(runway.node).map(|node| node.at)
+    }
+}
+
+/// Times are never negative, so their bits sort as they do.
+type Queue = BinaryHeap<Reverse<(u64, AgentId)>>;
+
+fn live_through_step(
+    mut mice: Query<Whole>,
+    mut neighbours: ResMut<Neighbours>,
+    mut around: Surroundings,
+    mut queue: Local<Queue>,
+) {
+    let (start_s, end_s) = (around.clock.start_s(), around.clock.end_s());
+    let due = |id: AgentId, t_s: f64| (t_s < end_s).then_some(Reverse((t_s.to_bits(), id)));
+    let speed_m_s = gait::mean_speed_m_s(around.habitat.params());
+    mice.iter_mut().for_each(|mut one| {
+        one.path.take_up(start_s, one.route.ahead.take());
+        if one.rodent.breeding == Breeding::Pup {
+            one.path.stay(end_s);
+        }
+        queue.extend(due(*one.id, one.path.end_s()));
+    });
+    for other in &mut neighbours.0 {
+        other.path.take_up(start_s, other.ahead.take());
+        queue.extend(due(other.id, other.path.end_s()));
+    }
+    while let Some(Reverse((bits, id))) = queue.pop() {
+        let now_s = f64::from_bits(bits);
+        let next_s = match neighbours.get(id) {
+            None => take_turn(&mut mice, &mut neighbours, &mut around, id, speed_m_s, now_s),
+            Some(other) => {
+                neighbours::act(other, &mut mice, &mut around);
+                startle_mice(other, &mut mice, &mut around, now_s);
+                Some(other.path.end_s())
+            }
+        };
+        queue.extend(next_s.and_then(|next_s| due(id, next_s)));
+        queue.extend(around.ledger.interrupted.drain(..).filter_map(|id| due(id, now_s)));
+    }
+    mice.iter_mut().for_each(|mut one| one.route.ahead = one.path.hold_over(end_s));
+    neighbours.0.iter_mut().for_each(|other| other.ahead = other.path.hold_over(end_s));
+}
+
+fn perceives(habitat: &Habitat, eye: Point, at: Point) -> bool {
+    eye.distance(at) <= habitat.params().perception_m && habitat.map().in_sight(eye, at)
+}
+
+fn startle_mice(other: &Other, mice: &mut Query<Whole>, around: &mut Surroundings, now_s: f64) {
+    if !other.is_alarming() {
+        return;
+    }
+    let at = other.path.at(now_s);
+    let near = around.places.rodents_near(around.habitat.map(), at, around.habitat.params().perception_m);
+    for id in smallvec::SmallVec::<[AgentId; 16]>::from_iter(near) {
+        let Some(mut one) = around.roster.one(mice, id) else { continue };
+        if danger::is_alert(&one) && perceives(&around.habitat, one.path.at(now_s), at) {
+            danger::flee(&mut one, around, other.id, at, now_s);
+        }
+    }
+}
+
+/// Returns when the animal is next due, unless it is gone or an interruption has made this turn out of date.
+fn take_turn(
+    mice: &mut Query<Whole>,
+    neighbours: &mut Neighbours,
+    around: &mut Surroundings,
+    id: AgentId,
+    speed_m_s: f64,
+    now_s: f64,
+) -> Option<f64> {
+    let mut one = around.roster.one(mice, id).filter(|one| one.path.end_s() == now_s)?;
+    one.rodent.recover(now_s);
+    one.rhythm.keep_time(around.habitat.params(), now_s, &mut one.dice);
+    if visiting::has_moved(&one) {
+        let company = visiting::take_stock(&mut one, around, now_s);
+        if !company.is_empty() {
+            visiting::meet(mice, around, id, &company, now_s);
+            one = around.roster.one(mice, id)?;
+        }
+    }
+    for _ in 0..MOST_FALSE_STARTS {
+        decide(&mut one, neighbours, around, now_s);
+        if one.life.end.is_some() {
+            return None;
+        }
+        let activity = go(&mut one, &around.habitat, speed_m_s, now_s);
+        if one.path.end_s() > now_s {
+            one.path.label_last(activity, *one.desire);
+            return Some(one.path.end_s());
+        }
+    }
+    one.path.stay(now_s + STUCK_S);
+    Some(one.path.end_s())
+}
+
+/// The phases from physiology to targeting, for one animal.
+fn decide(one: &mut One, neighbours: &mut Neighbours, around: &mut Surroundings, now_s: f64) {
+    let here = one.path.end();
+    match (*one.motion, *one.courtship) {
+        (_, Courtship::Mating { until_s, .. }) if now_s < until_s => {}
+        (Motion::Bound { next, haste }, Courtship::Single) if next.distance_squared(here) < 1e-12 => {
+            *one.motion = journey::next_turn(&mut one.route.turns, haste, one.path.course());
+        }
+        (Motion::Bound { .. }, Courtship::Single) => {}
+        (Motion::Halted { why: Halt::Asleep, .. }, _) if !one.rhythm.wants_sleep() => *one.motion = Motion::ADRIFT,
+        (Motion::Halted { why, .. }, Courtship::Single)
+            if !matches!(why, Halt::Sniffing { .. } | Halt::Waiting | Halt::Mating) => {}
+        // This also ends whatever only a short step can go on with.
+        _ => (*one.motion, *one.courtship, *one.target) = (Motion::ADRIFT, Courtship::Single, Target::None),
+    }
+    journey::carry_on(one, around, now_s);
+    if !neighbours.0.is_empty() && danger::is_alert(one) {
+        let near = around.places.others_near(around.habitat.map(), here, around.habitat.params().perception_m);
+        let mut alarming =
+            near.filter_map(|id| neighbours.get(id).filter(|it| it.is_alarming()).map(|it| (id, it.path.at(now_s))));
+        let seen = alarming.find(|&(_, at)| perceives(&around.habitat, here, at));
+        drop(alarming);
+        seen.into_iter().for_each(|(by, at)| danger::flee(one, around, by, at, now_s));
+    }
+    let body = (&*one.rodent, &*one.courtship, &*one.motion, &*one.errand, &*one.rhythm, &*one.appetite);
+    let reason = desire::reason(body, now_s, || false, || false);
+    journey::plan(one, around, reason, now_s);
+    *one.desire = reason.desire();
+    if reason == Reason::Sleepy
+        && *one.errand == Errand::None
+        && one.motion.halt().is_none()
+        && one.route.runway.is_some()
+    {
+        one.halt(Halt::Asleep);
+    }
+}
+
+/// Adds one leg or one halt to the path, unless the animal must first decide again.
+fn go(one: &mut One, habitat: &Habitat, mean_m_s: f64, now_s: f64) -> Activity {
+    let (params, motion) = (habitat.params(), *one.motion);
+    let (to, speed_m_s) = match motion {
+        Motion::Halted { why, facing } => {
+            let until_s = match (why, *one.courtship) {
+                (Halt::Asleep | Halt::Nesting, _) => Some(one.rhythm.next_change_s(params, now_s)),
+                (_, Courtship::Mating { until_s, .. }) => Some(until_s),
+                _ => why.until_s(),
+            };
+            until_s
+                .filter(|&until_s| until_s > now_s)
+                .into_iter()
+                .for_each(|until_s| one.path.stay_facing(facing, until_s));
+            return motion.activity(false);
+        }
+        Motion::Bound { next, haste } => {
+            one.route.runway = None;
+            (Some(next), if haste == Haste::None { mean_m_s } else { Haste::SPEED * params.speed_m_s })
+        }
+        _ => (wander(one, habitat, mean_m_s), mean_m_s),
+    };
+    let speed_m_s = speed_m_s * habitat.level.species(one.rodent.species).traits.speed_factor;
+    let pace = Pace { speed_m_s, until_s: now_s + 1.01 * params.place_m.min(RUNWAY_LEG_M) / speed_m_s };
+    if to.is_none_or(|to| one.path.walk(habitat.map(), to, pace) == Leg::Blocked) {
+        (*one.motion, one.route.runway) = (Motion::ADRIFT, None);
+    }
+    if matches!(motion, Motion::Bound { .. }) { motion.activity(false) } else { Activity::AlongWall }
+}
+
+/// The chance of at least one event, near enough, where so many are expected.
+fn at_least_one(expected: f64) -> f64 {
+    1.0 - 1.0 / (1.0 + expected * (1.0 + expected / 2.0))
+}
+
+/// Along the wall, turning back and crossing over about as often as darts and excursions would make it.
+fn wander(one: &mut One, habitat: &Habitat, mean_m_s: f64) -> Option<Point> {
+    let (runways, params, here) = (habitat.runways(), habitat.params(), one.path.end());
+    Runway::onward(&mut one.route.runway, runways, here, &mut one.dice, |runway, node, dice| {
+        let on = runway.along(node, dice);
+        let leg_s = runways.at(on.node).distance(here) / mean_m_s;
+        let excursions = params.excursions_per_min / 60.0 * leg_s;
+        if let Some(&across) = (excursions > 0.0).then(|| dice.pick(&node.across)).flatten() {
+            let reach = runways.at(across).distance(here) / (1.5 * params.excursion_m);
+            if dice.chance(at_least_one(excursions / (1.0 + reach * reach * reach))) {
+                return Runway::new(across, dice);
+            }
+        }
+        let reversals =
+            params.turn_back_share * leg_s / (params.dart_s + params.pause_s) + REVERSING_EXCURSIONS * excursions;
+        let cells = [here, runways.at(on.node)].map(|at| habitat.map().cell_at(at));
+        let goes_back =
+            dice.chance(at_least_one(2.0 * reversals) / 2.0) || super::wall_following::balks(habitat, cells, dice);
+        if goes_back { Runway { side: runway.side.other(), ..runway }.along(node, dice) } else { on }
+    })
+}
+
+/// How far from its wall a wandering mouse has strayed over a leg of this length, on excursions that are not drawn.
+pub(super) fn stray_m(one: &mut One, params: &Params, leg_m: f64) -> f64 {
+    let excursions = params.excursions_per_min / 60.0 * leg_m / params.speed_m_s;
+    let strays = one.route.runway.is_some() && one.dice.chance(at_least_one(excursions));
+    if strays { one.dice.skewed(params.excursion_m / 2.0, 0.9) } else { 0.0 }
+}

@@ -1,0 +1,236 @@
+//! Places: squares of the map, split by walls. Each knows who is in it, who has lately been, and its freshest scent mark.
+
+use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::records::{Contact, Role};
+use super::rodent::AgentId;
+use super::scent::Mark;
+use super::schedule::Phase;
+use super::sensing::Nearby;
+use super::{Clock, Habitat};
+use crate::level::SpeciesId;
+use crate::map::{Cell, CellBox, Compass, Map, NumberSet, Point};
+
+/// How often the visits that no longer count are cleared out.
+const TIDYING_S: f64 = 3.0 * 3600.0;
+
+pub(super) fn plugin(schedule: &mut Schedule) {
+    schedule.add_systems(forget_old_visits.in_set(Phase::Observation));
+}
+
+fn forget_old_visits(habitat: Res<Habitat>, clock: Res<Clock>, mut places: ResMut<Places>) {
+    if clock.passes_multiple_of(TIDYING_S) {
+        let oldest_s = clock.end_s() - habitat.params().contact_window_s;
+        for square in &mut places.squares {
+            square.history.visits.retain(|visit| visit.left_s.is_none_or(|left_s| left_s >= oldest_s));
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Place {
+    square: u32,
+    /// Which of the square's parts.
+    pub(super) part: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) enum Who {
+    Rodent(SpeciesId),
+    Other(Role),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Visit {
+    pub(super) id: AgentId,
+    pub(super) who: Who,
+    pub(super) part: u8,
+    pub(super) entered_s: f64,
+    pub(super) left_s: Option<f64>,
+}
+
+/// What has happened in a square.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct History {
+    /// Each individual's last visit to each part, in order of entry.
+    pub(super) visits: Vec<Visit>,
+    pub(super) mark: Option<Mark>,
+    pub(super) contacts: [u32; Contact::KINDS.len()],
+}
+
+#[derive(Default)]
+pub(super) struct Square {
+    pub(super) history: History,
+    /// The part of each cell. Empty if there is only one.
+    parts: Vec<u8>,
+    /// For each part: its cell nearest to the square's middle, and the fixtures round it once they have been listed.
+    pub(super) surroundings: Vec<(Cell, Option<Box<[Nearby]>>)>,
+    /// The cats, people and vehicles that are in it now.
+    others: u32,
+}
+
+/// All of `Places` that is no cache.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct PlaceStates {
+    squares: Vec<(u32, History)>,
+    hour: u64,
+    met: Vec<(AgentId, AgentId, bool)>,
+}
+
+impl PlaceStates {
+    pub(super) fn bytes(&self) -> usize {
+        let visits: usize = self.squares.iter().map(|(_, history)| size_of_val(&history.visits[..])).sum();
+        size_of_val(&self.squares[..]) + visits + size_of_val(&self.met[..])
+    }
+}
+
+#[derive(Resource)]
+pub(super) struct Places {
+    side_cells: i32,
+    grid: CellBox,
+    /// For each square, its place in `squares`, or 0 for the blank one until something goes there.
+    slots: Vec<u32>,
+    squares: Vec<Square>,
+    /// The pairs that have had a contact in this hour of the run, and whether it was direct.
+    pub(super) met: (u64, NumberSet<(AgentId, AgentId, bool)>),
+}
+
+impl Places {
+    pub(super) fn new(habitat: &Habitat) -> Self {
+        let side_cells = (habitat.params().place_m / habitat.map().cell_m()).round().max(1.0) as i32;
+        let grid = CellBox { min: Cell::ZERO, max: habitat.map().bounds().max / side_cells };
+        let slots = vec![0; grid.size().element_product() as usize];
+        Self { side_cells, grid, slots, squares: vec![Square::default()], met: Default::default() }
+    }
+
+    pub(super) fn side_m(&self, map: &Map) -> f64 {
+        f64::from(self.side_cells) * map.cell_m()
+    }
+
+    pub(super) fn size(&self) -> Cell {
+        self.grid.size()
+    }
+
+    /// The squares in which anything has happened, in order.
+    pub(super) fn histories(&self) -> impl Iterator<Item = (u32, &History)> {
+        let used = (0..).zip(&self.slots).filter(|(_, slot)| **slot != 0);
+        let histories = used.map(|(square, &slot)| (square, &self.squares[slot as usize].history));
+        histories.filter(|(_, history)| **history != History::default())
+    }
+
+    pub(super) fn states(&self) -> PlaceStates {
+        let mut met = Vec::from_iter(self.met.1.iter().copied());
+        met.sort_unstable();
+        let squares = self.histories().map(|(square, history)| (square, history.clone())).collect();
+        PlaceStates { squares, hour: self.met.0, met }
+    }
+
+    pub(super) fn restored(habitat: &Habitat, states: &PlaceStates) -> Self {
+        let mut places = Self::new(habitat);
+        places.met = (states.hour, states.met.iter().copied().collect());
+        for (square, history) in &states.squares {
+            if (*square as usize) < places.slots.len() {
+                let others = history.visits.iter().filter(|it| it.left_s.is_none() && matches!(it.who, Who::Other(_)));
+                let square = places.square_mut(*square);
+                (square.history, square.others) = (history.clone(), others.count() as u32);
+            }
+        }
+        places
+    }
+
+    /// Forgets what was worked out from the map and the fixtures.
+    pub(super) fn forget_surroundings(&mut self) {
+        self.squares.iter_mut().for_each(|square| (square.parts, square.surroundings) = Default::default());
+    }
+
+    fn square_mut(&mut self, square: u32) -> &mut Square {
+        let slot = &mut self.slots[square as usize];
+        if *slot == 0 {
+            *slot = self.squares.len() as u32;
+            self.squares.push(Square::default());
+        }
+        &mut self.squares[*slot as usize]
+    }
+
+    pub(super) fn of(&mut self, place: Place) -> &mut Square {
+        self.square_mut(place.square.min(self.slots.len() as u32 - 1))
+    }
+
+    pub(super) fn at(&mut self, map: &Map, at: Point) -> Place {
+        let (cell, side) = (map.cell_at(at).clamp(Cell::ZERO, map.bounds().max), self.side_cells);
+        let (corner, within) = (cell / side, cell % side);
+        let index = (corner.y * self.grid.size().x + corner.x) as u32;
+        let square = self.square_mut(index);
+        if square.surroundings.is_empty() {
+            square.divide(map, CellBox { min: corner * side, max: (corner + 1) * side - 1 });
+        }
+        Place { square: index, part: square.parts.get((within.y * side + within.x) as usize).map_or(0, |&part| part) }
+    }
+
+    /// The visit goes last in its square's list. Returns the same individual's visit before it.
+    pub(super) fn enter(&mut self, place: Place, id: AgentId, who: Who, now_s: f64) -> Option<Visit> {
+        let square = self.of(place);
+        square.others += u32::from(matches!(who, Who::Other(_)));
+        let visits = &mut square.history.visits;
+        let before =
+            visits.iter().rposition(|it| it.id == id && it.part == place.part).map(|index| visits.remove(index));
+        visits.push(Visit { id, who, part: place.part, entered_s: now_s, left_s: None });
+        before
+    }
+
+    pub(super) fn leave(&mut self, place: Place, id: AgentId, now_s: f64) {
+        let square = self.of(place);
+        if let Some(visit) = square.history.visits.iter_mut().rfind(|it| it.id == id && it.left_s.is_none()) {
+            visit.left_s = Some(now_s);
+            square.others = square.others.saturating_sub(u32::from(matches!(visit.who, Who::Other(_))));
+        }
+    }
+
+    fn squares_near(&self, map: &Map, at: Point, radius_m: f64) -> impl Iterator<Item = &Square> {
+        let [min, max] = [at - radius_m, at + radius_m].map(|at| (at / self.side_m(map)).as_ivec2());
+        let (near, columns) = (CellBox { min, max }.within(self.grid), self.grid.size().x);
+        let rows = (near.min.y..near.max.y + 1).map(move |y| (y * columns + near.min.x) as usize);
+        let slots = rows.flat_map(move |first| &self.slots[first..first + near.size().x as usize]);
+        slots.map(|&slot| &self.squares[slot as usize])
+    }
+
+    /// The rodents now in the squares that a disc touches.
+    pub(super) fn rodents_near(&self, map: &Map, at: Point, radius_m: f64) -> impl Iterator<Item = AgentId> {
+        let visits = self.squares_near(map, at, radius_m).flat_map(|square| &square.history.visits);
+        visits.filter(|it| it.left_s.is_none() && matches!(it.who, Who::Rodent(_))).map(|it| it.id)
+    }
+
+    /// The same for cats, people and vehicles.
+    pub(super) fn others_near(&self, map: &Map, at: Point, radius_m: f64) -> impl Iterator<Item = AgentId> {
+        let squares = self.squares_near(map, at, radius_m).filter(|square| square.others > 0);
+        let visits = squares.flat_map(|square| &square.history.visits);
+        visits.filter(|it| it.left_s.is_none() && matches!(it.who, Who::Other(_))).map(|it| it.id)
+    }
+}
+
+impl Square {
+    /// Finds the parts between which no animal can pass without leaving the square.
+    fn divide(&mut self, map: &Map, cells: CellBox) {
+        let index = |cell: Cell| ((cell - cells.min).y * cells.size().x + (cell - cells.min).x) as usize;
+        let middle = (cells.min + cells.within(map.bounds()).max) / 2;
+        let mut parts = vec![None; cells.size().element_product() as usize];
+        for first in cells.cells().filter(|&cell| !map.is_wall(cell)) {
+            let part = self.surroundings.len().min(u8::MAX.into()) as u8;
+            let (mut open, mut central) = (vec![first], None);
+            while let Some(cell) = open.pop() {
+                if cells.contains(cell) && !map.is_wall(cell) && parts[index(cell)].is_none() {
+                    parts[index(cell)] = Some(part);
+                    central = central.into_iter().chain([cell]).min_by_key(|cell: &Cell| cell.distance_squared(middle));
+                    open.extend(Compass::ALL.map(|way| cell + way.step()));
+                }
+            }
+            self.surroundings.extend(central.map(|cell| (cell, None)));
+        }
+        match self.surroundings.len() {
+            0 => self.surroundings.push((middle, None)),
+            1 => {}
+            _ => self.parts = parts.into_iter().map(Option::unwrap_or_default).collect(),
+        }
+    }
+}
