@@ -184,6 +184,11 @@ impl Level {
     }
 
     #[doc(hidden)]
+    pub fn params(&self) -> &Params {
+        &self.params
+    }
+
+    #[doc(hidden)]
     pub fn things(&self) -> &[Thing] {
         &self.things
     }
