@@ -52,7 +52,10 @@ impl Plan {
 
     fn is_sound(&self) -> bool {
         let intervals_us = Self::SHORTEST_INTERVAL_US..u64::MAX / 2;
-        [self.sample_us, self.contact_bin_us, self.checkpoint_us].iter().flatten().all(|interval_us| intervals_us.contains(interval_us))
+        [self.sample_us, self.contact_bin_us, self.checkpoint_us]
+            .iter()
+            .flatten()
+            .all(|interval_us| intervals_us.contains(interval_us))
     }
 }
 

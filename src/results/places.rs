@@ -67,7 +67,8 @@ fn first_arrival(simulation: &Simulation, folder: &Folder) -> Result<()> {
 fn risk(simulation: &Simulation, folder: &Folder) -> Result<()> {
     let (level, risk) = (simulation.level(), simulation.risk_map());
     let cell = |column: usize, row: usize| Cell::new(column as i32, row as i32);
-    let squares: HashMap<_, _> = risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
+    let squares: HashMap<_, _> =
+        risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
     let has_people = level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
     for (name, whom) in [(RISK_RODENT, "rodent")].into_iter().chain(has_people.then_some((RISK_HUMAN, "human"))) {
         let count = |square: Cell| {
