@@ -109,11 +109,11 @@ fn pups_die_without_their_mother() {
 
 #[test]
 fn the_population_changes_by_births_and_arrivals_less_deaths_and_departures() {
-    let things = "Mice(count: 20), Food(at: (2.0, 2.0), stock_g: 50, renewal_g_d: 60), Cat(at: (9.0, 3.0)),
-        Exit(at: (19.7, 5.7), radius_m: 0.5, arrivals_d: 2), Trap(at: (5.0, 0.1), kind: Kill, capture_probability: 0.01)";
+    let things = "Mice(count: 20, at: (2.0, 2.0)), Nest(at: (0.2, 0.2)), Food(at: (2.0, 2.0), stock_g: 50, renewal_g_d: 60), Cat(at: (9.0, 3.0)),
+        Exit(at: (59.7, 5.7), radius_m: 0.5, arrivals_d: 2), Trap(at: (5.0, 0.1), kind: Kill, capture_probability: 0.01)";
     let settings = "dt=1h gestation_d=3 weaning_d=3 awake_night_share=0.2 cat_success_share=0.03";
     let mut counts = Vec::new();
-    let story = Story::watched(&pen(20, 6).level(things, "wild", settings, 5), 20.0, |run| {
+    let story = Story::watched(&pen(60, 6).level(things, "wild", settings, 5), 20.0, |run| {
         // Within the step too, so that tracks and events agree.
         counts.extend([1800.0, 0.0].map(|ago_s| (run.time_s() - ago_s, run.animals_at(run.time_s() - ago_s).len())));
     });

@@ -74,7 +74,7 @@ fn dispersers_settle_further_from_home() {
 fn contacts_need_a_shared_place_and_count_once_an_hour() {
     for dt in ["1s", "10min"] {
         // Two rooms within one 2 m square. The person is in the first, with mice 1 and 2.
-        let things = "Mice(count: 2, at: (0.25, 0.75)), Mouse(at: (1.75, 0.75), sex: Male), Person(at: (0.25, 0.25))";
+        let things = "Mice(count: 2, at: (0.25, 0.75)), Mouse(at: (1.75, 0.75), sex: Male), Person(at: (0.25, 0.25), bed_hour: 19)";
         let story = Story::of(&drawn(0.5, &["..#.", "..#."], things, &format!("dt={dt} awake_night_share=1"), 1), 0.2);
         let key = |it: &thigmo::internal::Contact| (it.id.0, it.other.0, it.direct, (it.t_s / 3600.0) as u32);
         let distinct = HashSet::<_>::from_iter(story.contacts.iter().map(key));
