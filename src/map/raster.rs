@@ -153,9 +153,13 @@ impl Map {
         &self.terrains
     }
 
+    #[inline]
     pub fn cell_at(&self, point: Point) -> Cell {
         // The nudge puts 0.3 m in cell 3 of a 0.1 m grid, where a person expects it.
-        (point * self.cells_per_m + 1e-9).floor().clamp(Point::splat(-1e8), Point::splat(1e8)).as_ivec2()
+        let cells = (point * self.cells_per_m + 1e-9).clamp(Point::splat(-1e8), Point::splat(1e8));
+        // `floor` would be a call into the C library, on processors as old as a release must run on.
+        let whole = cells.as_ivec2();
+        whole - Cell::from(whole.as_dvec2().cmpgt(cells))
     }
 
     pub fn centre(&self, cell: Cell) -> Point {

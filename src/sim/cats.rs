@@ -8,6 +8,7 @@ use super::habitat::RUNWAY_LEG_M;
 use super::long_step::Runway;
 use super::neighbours::{Doing, Other};
 use super::path::Leg;
+use super::places::Who;
 use super::records::Fate;
 use super::rodent::AgentId;
 use super::whole::{One, Surroundings, Whole};
@@ -37,8 +38,8 @@ pub(super) fn act(cat: &mut Other, mice: &mut Query<Whole>, around: &mut Surroun
         let at = seen_at(here, &around.roster.one(mice, id)?, &around.habitat, now_s)?;
         (at.distance(here) <= params.cat_sight_m).then_some((id, at))
     };
-    let in_sight =
-        around.places.rodents_near(around.habitat.map(), here, params.cat_sight_m + RUNWAY_LEG_M).filter_map(sighting);
+    let near = around.places.near(around.habitat.map(), here, params.cat_sight_m + RUNWAY_LEG_M, Who::RODENTS);
+    let in_sight = near.into_iter().filter_map(sighting);
     let Some((prey, _)) = nearest(here, in_sight, |&(_, at)| at) else { return patrol(cat, &around.habitat) };
     let unnoticed = cat.dice.chance(params.cat_success_share);
     (cat.doing, cat.runway) = (Doing::Stalking { prey, unnoticed, until_s: now_s + LONGEST_STALK_S }, None);

@@ -83,8 +83,13 @@ impl Simulation {
 
     /// The runways are gone, or the steps have become too short for them.
     pub(super) fn leave_runways(&mut self) {
-        let mut routes = self.world.query::<&mut Route>();
-        routes.iter_mut(&mut self.world).for_each(|mut route| (route.runway, route.ahead) = (None, None));
+        for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
+            (one.route.runway, one.route.ahead) = Default::default();
+            // It finds a new way to the same goal.
+            if matches!(*one.motion, Motion::Bound { .. }) {
+                *one.motion = Motion::ADRIFT;
+            }
+        }
     }
 
     /// Discards the ways and the buildings, if the edit has outdated them.
@@ -104,19 +109,13 @@ impl Simulation {
         }
         habitat.forget_ways(rebuilt);
         self.leave_runways();
-        for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
-            // It finds a new way to the same goal.
-            if matches!(*one.motion, Motion::Bound { .. }) {
-                *one.motion = Motion::ADRIFT;
-            }
-        }
         self.world.resource_scope(|world, habitat: Mut<Habitat>| {
             for other in &mut world.resource_mut::<Neighbours>().0 {
                 other.put_down(&habitat, other.path.end(), now_s);
             }
             if rebuilt {
                 let reached = &mut world.resource_mut::<Ledger>().into_inner().reached;
-                *reached = Reached::of(&habitat, reached.0.values().copied());
+                *reached = Reached::of(&habitat, reached.all());
             }
         });
     }

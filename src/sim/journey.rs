@@ -82,9 +82,9 @@ pub(super) struct Route {
     pub(super) turns: Vec<Point>,
     stalls: u8,
     idle_until_s: f64,
-    /// In long steps: the runway that it wanders, and the end of a leg that reaches into the next tick.
+    /// In long steps: the runway that it wanders, and the legs that reach into the next tick.
     pub(super) runway: Option<Runway>,
-    pub(super) ahead: Option<Knot>,
+    pub(super) ahead: Vec<Knot>,
 }
 
 /// The motion of one that has reached a turn of its route.

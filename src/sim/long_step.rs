@@ -1,5 +1,5 @@
-//! Steps too long for darts and pauses. Animals travel the runways at their mean speed, a leg at a time, and each
-//! decides what to do at the end of a leg or a halt. Those moments are taken in order of time, and a leg carries over
+//! Steps too long for darts and pauses. Animals travel the runways at their mean speed, and each decides
+//! what to do on coming into a place or ending a halt. Those moments are taken in order of time, and a leg carries over
 //! into the next tick, so the length of the step has no bearing on what happens.
 
 use std::cmp::Reverse;
@@ -16,6 +16,7 @@ use super::mating::Courtship;
 use super::motion::{Activity, Halt, Haste, Motion};
 use super::neighbours::{self, Neighbours, Other};
 use super::path::{Leg, Pace};
+use super::places::Who;
 use super::rodent::{AgentId, Breeding};
 use super::schedule::Phase;
 use super::targeting::Target;
@@ -27,6 +28,9 @@ use crate::map::{Network, Node, Point, Side};
 /// An animal that changes its mind this often without time passing has nowhere to go, and waits.
 const MOST_FALSE_STARTS: u32 = 8;
 const STUCK_S: f64 = 60.0;
+/// An animal that stays within one place thinks again after this long, or this many legs.
+const LONGEST_STRIDE_S: f64 = 20.0;
+const MOST_LEGS: u32 = 64;
 /// The share of excursions that end with the mouse going the other way along its wall.
 const REVERSING_EXCURSIONS: f64 = 0.25;
 
@@ -93,14 +97,14 @@ fn live_through_step(
     let due = |id: AgentId, t_s: f64| (t_s < end_s).then_some(Reverse((t_s.to_bits(), id)));
     let speed_m_s = gait::mean_speed_m_s(around.habitat.params());
     mice.iter_mut().for_each(|mut one| {
-        one.path.take_up(start_s, one.route.ahead.take());
+        one.path.take_up(start_s, &mut one.route.ahead);
         if one.rodent.breeding == Breeding::Pup {
             one.path.stay(end_s);
         }
         queue.extend(due(*one.id, one.path.end_s()));
     });
     for other in &mut neighbours.0 {
-        other.path.take_up(start_s, other.ahead.take());
+        other.path.take_up(start_s, &mut other.ahead);
         queue.extend(due(other.id, other.path.end_s()));
     }
     while let Some(Reverse((bits, id))) = queue.pop() {
@@ -113,11 +117,13 @@ fn live_through_step(
                 Some(other.path.end_s())
             }
         };
-        queue.extend(next_s.and_then(|next_s| due(id, next_s)));
-        queue.extend(around.ledger.interrupted.drain(..).filter_map(|id| due(id, now_s)));
+        next_s.and_then(|next_s| due(id, next_s)).into_iter().for_each(|turn| queue.push(turn));
+        while let Some(id) = around.ledger.interrupted.pop() {
+            queue.extend(due(id, now_s));
+        }
     }
-    mice.iter_mut().for_each(|mut one| one.route.ahead = one.path.hold_over(end_s));
-    neighbours.0.iter_mut().for_each(|other| other.ahead = other.path.hold_over(end_s));
+    mice.iter_mut().for_each(|mut one| one.path.hold_over(end_s, &mut one.route.ahead));
+    neighbours.0.iter_mut().for_each(|other| other.path.hold_over(end_s, &mut other.ahead));
 }
 
 fn perceives(habitat: &Habitat, eye: Point, at: Point) -> bool {
@@ -129,8 +135,7 @@ fn startle_mice(other: &Other, mice: &mut Query<Whole>, around: &mut Surrounding
         return;
     }
     let at = other.path.at(now_s);
-    let near = around.places.rodents_near(around.habitat.map(), at, around.habitat.params().perception_m);
-    for id in smallvec::SmallVec::<[AgentId; 16]>::from_iter(near) {
+    for id in around.places.near(around.habitat.map(), at, around.habitat.params().perception_m, Who::RODENTS) {
         let Some(mut one) = around.roster.one(mice, id) else { continue };
         if danger::is_alert(&one) && perceives(&around.habitat, one.path.at(now_s), at) {
             danger::flee(&mut one, around, other.id, at, now_s);
@@ -162,9 +167,9 @@ fn take_turn(
         if one.life.end.is_some() {
             return None;
         }
-        let activity = go(&mut one, &around.habitat, speed_m_s, now_s);
+        let activity = go(&mut one, around, speed_m_s, now_s);
         if one.path.end_s() > now_s {
-            one.path.label_last(activity, *one.desire);
+            one.path.label_after(now_s, activity, *one.desire);
             return Some(one.path.end_s());
         }
     }
@@ -189,7 +194,10 @@ fn decide(one: &mut One, neighbours: &mut Neighbours, around: &mut Surroundings,
     }
     journey::carry_on(one, around, now_s);
     if !neighbours.0.is_empty() && danger::is_alert(one) {
-        let near = around.places.others_near(around.habitat.map(), here, around.habitat.params().perception_m);
+        let near = around
+            .places
+            .near(around.habitat.map(), here, around.habitat.params().perception_m, Who::OTHERS)
+            .into_iter();
         let mut alarming =
             near.filter_map(|id| neighbours.get(id).filter(|it| it.is_alarming()).map(|it| (id, it.path.at(now_s))));
         let seen = alarming.find(|&(_, at)| perceives(&around.habitat, here, at));
@@ -209,34 +217,47 @@ fn decide(one: &mut One, neighbours: &mut Neighbours, around: &mut Surroundings,
     }
 }
 
-/// Adds one leg or one halt to the path, unless the animal must first decide again.
-fn go(one: &mut One, habitat: &Habitat, mean_m_s: f64, now_s: f64) -> Activity {
-    let (params, motion) = (habitat.params(), *one.motion);
-    let (to, speed_m_s) = match motion {
+/// Adds to the path a halt, or legs as far as the next place, unless the animal must first decide again.
+fn go(one: &mut One, around: &mut Surroundings, mean_m_s: f64, now_s: f64) -> Activity {
+    let (habitat, motion) = (&*around.habitat, *one.motion);
+    let (map, params) = (habitat.map(), habitat.params());
+    let (speed_m_s, activity) = match motion {
         Motion::Halted { why, facing } => {
             let until_s = match (why, *one.courtship) {
                 (Halt::Asleep | Halt::Nesting, _) => Some(one.rhythm.next_change_s(params, now_s)),
                 (_, Courtship::Mating { until_s, .. }) => Some(until_s),
                 _ => why.until_s(),
             };
-            until_s
-                .filter(|&until_s| until_s > now_s)
-                .into_iter()
-                .for_each(|until_s| one.path.stay_facing(facing, until_s));
+            if let Some(until_s) = until_s.filter(|&until_s| until_s > now_s) {
+                one.path.stay_facing(facing, until_s);
+            }
             return motion.activity(false);
         }
-        Motion::Bound { next, haste } => {
+        Motion::Bound { haste, .. } => {
             one.route.runway = None;
-            (Some(next), if haste == Haste::None { mean_m_s } else { Haste::SPEED * params.speed_m_s })
+            (if haste == Haste::None { mean_m_s } else { Haste::SPEED * params.speed_m_s }, motion.activity(false))
         }
-        _ => (wander(one, habitat, mean_m_s), mean_m_s),
+        _ => (mean_m_s, Activity::AlongWall),
     };
     let speed_m_s = speed_m_s * habitat.level.species(one.rodent.species).traits.speed_factor;
-    let pace = Pace { speed_m_s, until_s: now_s + 1.01 * params.place_m.min(RUNWAY_LEG_M) / speed_m_s };
-    if to.is_none_or(|to| one.path.walk(habitat.map(), to, pace) == Leg::Blocked) {
-        (*one.motion, one.route.runway) = (Motion::ADRIFT, None);
+    let leg_s = 1.01 * params.place_m.min(RUNWAY_LEG_M) / speed_m_s;
+    for _ in 0..MOST_LEGS {
+        let to = if let Motion::Bound { next, .. } = *one.motion { Some(next) } else { wander(one, habitat, mean_m_s) };
+        let pace = Pace { speed_m_s, until_s: one.path.end_s() + leg_s };
+        let leg = to.map_or(Leg::Blocked, |to| one.path.walk(map, to, pace));
+        if leg == Leg::Blocked {
+            (*one.motion, one.route.runway) = (Motion::ADRIFT, None);
+        }
+        let goes_on = leg == Leg::Arrived && !one.whereabouts.lured && one.path.end_s() < now_s + LONGEST_STRIDE_S;
+        if !goes_on || Some(around.places.at(map, one.path.end())) != one.whereabouts.place {
+            break;
+        }
+        if let Motion::Bound { next, .. } = &mut *one.motion {
+            let Some(turn) = one.route.turns.pop() else { break };
+            *next = turn;
+        }
     }
-    if matches!(motion, Motion::Bound { .. }) { motion.activity(false) } else { Activity::AlongWall }
+    activity
 }
 
 /// The chance of at least one event, near enough, where so many are expected.

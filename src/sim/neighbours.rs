@@ -40,7 +40,7 @@ pub(super) struct Other {
     pub(super) dice: Dice,
     pub(super) path: Path,
     /// The end of a leg or wait that reaches into the next tick.
-    pub(super) ahead: Option<Knot>,
+    pub(super) ahead: Vec<Knot>,
     /// A person's way, last turn first.
     pub(super) turns: Vec<Point>,
     pub(super) runway: Option<Runway>,
@@ -142,17 +142,17 @@ pub(super) fn act(other: &mut Other, mice: &mut Query<Whole>, around: &mut Surro
         other.wait(other.doing, 0.1);
     }
     if other.doing == Doing::Asleep {
-        other.path.label_last(super::motion::Activity::Asleep, super::Desire::Rest);
+        other.path.label_after(now_s, super::motion::Activity::Asleep, super::Desire::Rest);
     }
 }
 
 fn go_about(mut neighbours: ResMut<Neighbours>, mut mice: Query<Whole>, mut around: Surroundings) {
     let (start_s, end_s) = (around.clock.start_s(), around.clock.end_s());
     for other in &mut neighbours.0 {
-        other.path.take_up(start_s, other.ahead.take());
+        other.path.take_up(start_s, &mut other.ahead);
         while other.path.end_s() < end_s {
             act(other, &mut mice, &mut around);
         }
-        other.ahead = other.path.hold_over(end_s);
+        other.path.hold_over(end_s, &mut other.ahead);
     }
 }

@@ -94,17 +94,18 @@ impl Path {
         self.knots.truncate(1);
     }
 
-    /// Ends the path with the tick, and returns the end of a leg that reaches beyond.
-    pub(super) fn hold_over(&mut self, end_s: f64) -> Option<Knot> {
-        let ahead = Some(*self.last()).filter(|last| last.t_s > end_s)?;
-        self.end_at(end_s);
-        Some(ahead)
+    /// Ends the path with the tick, and keeps in `ahead` the knots that lie beyond.
+    pub(super) fn hold_over(&mut self, end_s: f64, ahead: &mut Vec<Knot>) {
+        if self.end_s() > end_s {
+            ahead.extend(&self.knots[self.knots.partition_point(|knot| knot.t_s <= end_s)..]);
+            self.end_at(end_s);
+        }
     }
 
-    /// Forgets the last tick, and goes on with the leg that it held over.
-    pub(super) fn take_up(&mut self, t_s: f64, ahead: Option<Knot>) {
+    /// Forgets the last tick, and goes on with the legs that it held over.
+    pub(super) fn take_up(&mut self, t_s: f64, ahead: &mut Vec<Knot>) {
         self.restart(t_s);
-        self.knots.extend(ahead.filter(|ahead| ahead.t_s > t_s));
+        ahead.drain(..).filter(|knot| knot.t_s > t_s).for_each(|knot| self.knots.push(knot));
     }
 
     pub(super) fn stay(&mut self, until_s: f64) {
@@ -138,7 +139,11 @@ impl Path {
 
     /// The index of the knot that ends the leg under way at `t_s`.
     fn leg_at(&self, t_s: f64) -> usize {
-        self.knots.partition_point(|knot| knot.t_s < t_s).min(self.knots.len() - 1)
+        // In a long step the path is long, and it is nearly always its last leg that is asked for.
+        match self.knots.len() - 1 {
+            last @ 1.. if self.knots[last - 1].t_s < t_s => last,
+            last => self.knots.partition_point(|knot| knot.t_s < t_s).min(last),
+        }
     }
 
     pub(super) fn at(&self, t_s: f64) -> Point {
@@ -159,11 +164,10 @@ impl Path {
         }
     }
 
-    pub(super) fn label_last(&mut self, activity: Activity, desire: Desire) {
-        self.knots
-            .last_mut()
-            .into_iter()
-            .for_each(|last| (last.activity, last.desire) = (Some(activity), Some(desire)));
+    /// Names what is done, and wanted, on each leg that ends after `t_s`.
+    pub(super) fn label_after(&mut self, t_s: f64, activity: Activity, desire: Desire) {
+        let legs = self.knots.iter_mut().rev().take_while(|knot| knot.t_s > t_s);
+        legs.for_each(|knot| (knot.activity, knot.desire) = (Some(activity), Some(desire)));
     }
 
     pub(super) fn desire_at(&self, t_s: f64) -> Option<Desire> {

@@ -29,7 +29,7 @@ pub(super) fn act(person: &mut Other, habitat: &Habitat) {
     }
     let Some(&to) = person.turns.last() else { return };
     person.doing = Doing::Moving;
-    match person.stride(habitat, to, WALKING_M_S, habitat.params().place_m / 2.0) {
+    match person.stride(habitat, to, WALKING_M_S, 0.75 * habitat.params().place_m) {
         Leg::Arrived => _ = person.turns.pop(),
         Leg::OutOfTime => {}
         Leg::Blocked => {

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
 
 use super::records::{Contact, Role};
 use super::rodent::AgentId;
@@ -41,6 +42,15 @@ pub(super) enum Who {
     Other(Role),
 }
 
+impl Who {
+    pub(super) const RODENTS: usize = 0;
+    pub(super) const OTHERS: usize = 1;
+
+    fn group(self) -> usize {
+        if matches!(self, Self::Rodent(_)) { Self::RODENTS } else { Self::OTHERS }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Visit {
     pub(super) id: AgentId,
@@ -66,8 +76,6 @@ pub(super) struct Square {
     parts: Vec<u8>,
     /// For each part: its cell nearest to the square's middle, and the fixtures round it once they have been listed.
     pub(super) surroundings: Vec<(Cell, Option<Box<[Nearby]>>)>,
-    /// The cats, people and vehicles that are in it now.
-    others: u32,
 }
 
 /// All of `Places` that is no cache.
@@ -92,6 +100,8 @@ pub(super) struct Places {
     /// For each square, its place in `squares`, or 0 for the blank one until something goes there.
     slots: Vec<u32>,
     squares: Vec<Square>,
+    /// For each square, how many rodents and how many others are in it now.
+    present: Vec<[u32; 2]>,
     /// The pairs that have had a contact in this hour of the run, and whether it was direct.
     pub(super) met: (u64, NumberSet<(AgentId, AgentId, bool)>),
 }
@@ -101,7 +111,14 @@ impl Places {
         let side_cells = (habitat.params().place_m / habitat.map().cell_m()).round().max(1.0) as i32;
         let grid = CellBox { min: Cell::ZERO, max: habitat.map().bounds().max / side_cells };
         let slots = vec![0; grid.size().element_product() as usize];
-        Self { side_cells, grid, slots, squares: vec![Square::default()], met: Default::default() }
+        Self {
+            side_cells,
+            grid,
+            present: vec![[0; 2]; slots.len()],
+            slots,
+            squares: vec![Square::default()],
+            met: Default::default(),
+        }
     }
 
     pub(super) fn side_m(&self, map: &Map) -> f64 {
@@ -131,9 +148,9 @@ impl Places {
         places.met = (states.hour, states.met.iter().copied().collect());
         for (square, history) in &states.squares {
             if (*square as usize) < places.slots.len() {
-                let others = history.visits.iter().filter(|it| it.left_s.is_none() && matches!(it.who, Who::Other(_)));
-                let square = places.square_mut(*square);
-                (square.history, square.others) = (history.clone(), others.count() as u32);
+                let present = history.visits.iter().filter(|visit| visit.left_s.is_none());
+                present.for_each(|visit| places.present[*square as usize][visit.who.group()] += 1);
+                places.square_mut(*square).history = history.clone();
             }
         }
         places
@@ -144,6 +161,7 @@ impl Places {
         self.squares.iter_mut().for_each(|square| (square.parts, square.surroundings) = Default::default());
     }
 
+    #[inline]
     fn square_mut(&mut self, square: u32) -> &mut Square {
         let slot = &mut self.slots[square as usize];
         if *slot == 0 {
@@ -157,9 +175,11 @@ impl Places {
         self.square_mut(place.square.min(self.slots.len() as u32 - 1))
     }
 
+    #[inline]
     pub(super) fn at(&mut self, map: &Map, at: Point) -> Place {
         let (cell, side) = (map.cell_at(at).clamp(Cell::ZERO, map.bounds().max), self.side_cells);
-        let (corner, within) = (cell / side, cell % side);
+        let corner = (cell.as_uvec2() / side as u32).as_ivec2();
+        let within = cell - corner * side;
         let index = (corner.y * self.grid.size().x + corner.x) as u32;
         let square = self.square_mut(index);
         if square.surroundings.is_empty() {
@@ -170,9 +190,8 @@ impl Places {
 
     /// The visit goes last in its square's list. Returns the same individual's visit before it.
     pub(super) fn enter(&mut self, place: Place, id: AgentId, who: Who, now_s: f64) -> Option<Visit> {
-        let square = self.of(place);
-        square.others += u32::from(matches!(who, Who::Other(_)));
-        let visits = &mut square.history.visits;
+        self.present[place.square as usize][who.group()] += 1;
+        let visits = &mut self.of(place).history.visits;
         let before =
             visits.iter().rposition(|it| it.id == id && it.part == place.part).map(|index| visits.remove(index));
         visits.push(Visit { id, who, part: place.part, entered_s: now_s, left_s: None });
@@ -183,29 +202,25 @@ impl Places {
         let square = self.of(place);
         if let Some(visit) = square.history.visits.iter_mut().rfind(|it| it.id == id && it.left_s.is_none()) {
             visit.left_s = Some(now_s);
-            square.others = square.others.saturating_sub(u32::from(matches!(visit.who, Who::Other(_))));
+            let group = visit.who.group();
+            self.present.get_mut(place.square as usize).into_iter().for_each(|present| present[group] -= 1);
         }
     }
 
-    fn squares_near(&self, map: &Map, at: Point, radius_m: f64) -> impl Iterator<Item = &Square> {
+    /// The rodents or, with `Who::OTHERS`, the cats, people and vehicles now in the squares that a disc touches.
+    #[inline]
+    pub(super) fn near(&self, map: &Map, at: Point, radius_m: f64, group: usize) -> SmallVec<[AgentId; 8]> {
         let [min, max] = [at - radius_m, at + radius_m].map(|at| (at / self.side_m(map)).as_ivec2());
-        let (near, columns) = (CellBox { min, max }.within(self.grid), self.grid.size().x);
-        let rows = (near.min.y..near.max.y + 1).map(move |y| (y * columns + near.min.x) as usize);
-        let slots = rows.flat_map(move |first| &self.slots[first..first + near.size().x as usize]);
-        slots.map(|&slot| &self.squares[slot as usize])
-    }
-
-    /// The rodents now in the squares that a disc touches.
-    pub(super) fn rodents_near(&self, map: &Map, at: Point, radius_m: f64) -> impl Iterator<Item = AgentId> {
-        let visits = self.squares_near(map, at, radius_m).flat_map(|square| &square.history.visits);
-        visits.filter(|it| it.left_s.is_none() && matches!(it.who, Who::Rodent(_))).map(|it| it.id)
-    }
-
-    /// The same for cats, people and vehicles.
-    pub(super) fn others_near(&self, map: &Map, at: Point, radius_m: f64) -> impl Iterator<Item = AgentId> {
-        let squares = self.squares_near(map, at, radius_m).filter(|square| square.others > 0);
-        let visits = squares.flat_map(|square| &square.history.visits);
-        visits.filter(|it| it.left_s.is_none() && matches!(it.who, Who::Other(_))).map(|it| it.id)
+        let (near, columns, mut ids) = (CellBox { min, max }.within(self.grid), self.grid.size().x, SmallVec::new());
+        for y in near.min.y..near.max.y + 1 {
+            for square in (y * columns + near.min.x) as usize..(y * columns + near.max.x + 1) as usize {
+                if self.present[square][group] > 0 {
+                    let visits = self.squares[self.slots[square] as usize].history.visits.iter();
+                    ids.extend(visits.filter(|it| it.left_s.is_none() && it.who.group() == group).map(|it| it.id));
+                }
+            }
+        }
+        ids
     }
 }
 

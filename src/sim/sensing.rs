@@ -41,8 +41,8 @@ fn list_round(habitat: &Habitat, middle: Point, side_m: f64) -> Box<[Nearby]> {
     nearby.collect()
 }
 
-/// The animal has just come from `from` to where it is, in `place`. False if no fixture is anywhere near.
-pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, from: Point, now_s: f64) -> bool {
+/// The animal has just come from `from` to where it is, in `place`.
+pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, from: Point, now_s: f64) {
     let (habitat, here) = (&*around.habitat, one.path.end());
     let (map, params, side_m) = (habitat.map(), habitat.params(), around.places.side_m(habitat.map()));
     let (middle, listed) = &mut around.places.of(place).surroundings[usize::from(place.part)];
@@ -71,7 +71,9 @@ pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, fro
             _ => {}
         }
     }
-    let is_lively = !nearby.is_empty();
+    let lures =
+        |it: &Nearby| matches!(habitat.fixtures.list[it.site as usize].kind, Kind::Trap { .. } | Kind::Exit { .. });
+    (one.whereabouts.lively, one.whereabouts.lured) = (!nearby.is_empty(), nearby.iter().any(lures));
     for site in met {
         match around.habitat.fixtures.list[site] {
             _ if !one.is_at_large() => {}
@@ -82,7 +84,6 @@ pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, fro
             _ => {}
         }
     }
-    is_lively
 }
 
 /// A founder starts by knowing the food within `familiar_m`, and the nearest nest.

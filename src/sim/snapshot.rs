@@ -131,7 +131,7 @@ impl Simulation {
             sites: self.world.resource::<SiteStates>().clone(),
             places: self.world.resource::<Places>().states(),
             tally: ledger.tally.clone(),
-            first_arrivals: ledger.reached.0.values().copied().collect(),
+            first_arrivals: ledger.reached.all().collect(),
         };
         Snapshot { level: self.level().clone(), state }
     }

@@ -1,7 +1,5 @@
 //! Arrivals by the exits, and the first rodent to reach each building.
 
-use std::collections::BTreeMap;
-
 use bevy_ecs::prelude::*;
 
 use super::event::{Event, EventKind, Log};
@@ -21,7 +19,7 @@ pub(super) fn plugin(schedule: &mut Schedule) {
 
 /// By the building's place in the map's list.
 #[derive(Default)]
-pub(super) struct Reached(pub(super) BTreeMap<usize, FirstArrival>);
+pub(super) struct Reached(pub(super) Vec<Option<FirstArrival>>);
 
 impl Reached {
     /// Arrivals keep their places, so they can be given again to buildings that an edit has joined or split.
@@ -31,10 +29,15 @@ impl Reached {
         reached
     }
 
+    pub(super) fn all(&self) -> impl Iterator<Item = FirstArrival> {
+        self.0.iter().flatten().copied()
+    }
+
     #[inline]
     pub(super) fn note(&mut self, habitat: &Habitat, arrival: FirstArrival) {
         if let Some(building) = habitat.buildings().at(habitat.map(), habitat.map().cell_at(arrival.at)) {
-            let first = self.0.entry(building).or_insert(arrival);
+            self.0.resize(self.0.len().max(building + 1), None);
+            let first = self.0[building].get_or_insert(arrival);
             if arrival.t_s < first.t_s {
                 *first = arrival;
             }

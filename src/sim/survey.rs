@@ -123,7 +123,7 @@ impl Simulation {
     /// For each building.
     pub fn first_arrivals(&self) -> Vec<Option<FirstArrival>> {
         let reached = &self.world.resource::<Ledger>().reached.0;
-        (0..self.buildings().list.len()).map(|building| reached.get(&building).copied()).collect()
+        (0..self.buildings().list.len()).map(|building| reached.get(building).copied().flatten()).collect()
     }
 
     pub fn risk_map(&self) -> RiskMap {

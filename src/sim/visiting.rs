@@ -32,19 +32,21 @@ pub(super) struct Whereabouts {
     /// The hour of the run in which it entered that place.
     period: u64,
     /// A fixture is near, so it takes stock at every move and not only in each new cell.
-    lively: bool,
+    pub(super) lively: bool,
+    /// A trap or an exit is near, so in a long step it takes stock after every leg and not only in each new place.
+    pub(super) lured: bool,
     /// The traps and exits that it has lately come upon, and when.
     encounters: Vec<(Point, f64)>,
 }
 
 impl Whereabouts {
     pub(super) fn new(at: Point) -> Self {
-        Self { at, place: None, period: 0, lively: true, encounters: Vec::new() }
+        Self { at, place: None, period: 0, lively: true, lured: true, encounters: Vec::new() }
     }
 
     /// It has been put down at `at`, or what lies round it has changed.
     pub(super) fn look_again(&mut self, at: Point) {
-        (self.at, self.lively) = (at, true);
+        (self.at, self.lively, self.lured) = (at, true, true);
     }
 
     /// Whether this begins a new encounter with the trap or exit at `at`.
@@ -89,7 +91,7 @@ pub(super) fn take_stock(one: &mut One, around: &mut Surroundings, now_s: f64) -
     if left != Some(place) || period != one.whereabouts.period {
         contacts::move_in(around, (id, Who::Rodent(species)), [left, Some(place)], at, now_s);
     }
-    one.whereabouts.lively = sensing::notice(one, around, place, from, now_s);
+    sensing::notice(one, around, place, from, now_s);
     if let Some(left) = left.filter(|&left| left != place && one.life.end.is_none()) {
         scent::mark_or_follow(one, around, from, [left, place], now_s);
     }

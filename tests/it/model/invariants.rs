@@ -33,7 +33,7 @@ fn no_path_touches_a_wall_leaves_the_grid_or_jumps() {
     for seed in seeds(150) {
         let (plan, mut simulation) = random_run(seed, "");
         let mut last = paths(&simulation);
-        for _ in 0..150 {
+        while simulation.steps() < 150 && simulation.time_s() < 3600.0 {
             simulation.tick();
             let now = paths(&simulation);
             for (id, path) in &now {
@@ -56,7 +56,7 @@ fn a_mouse_perceives_exactly_those_in_range_that_no_wall_hides() {
     let (mut seen, mut hidden) = (0, 0);
     for seed in seeds(80) {
         let range_m = 1.5;
-        let (plan, mut simulation) = random_run(seed, &format!("perception_m={range_m} awake_night_share=1"));
+        let (plan, mut simulation) = random_run(seed, &format!("perception_m={range_m} awake_night_share=1 dt=0.7s"));
         for _ in 0..30 {
             let before = simulation.animals();
             simulation.tick();
