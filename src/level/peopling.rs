@@ -17,11 +17,12 @@ const FOOD: [(LandUse, f64, f64); 5] = [
     (LandUse::Pen, 400.0, 10.0),
     (LandUse::Market, 400.0, 15.0),
 ];
-/// The renewal of a patch in a dwelling or in the open, where a map has none of those.
+/// The renewal of a patch in a dwelling that has none of those within `HOUSEHOLD_M`, or on a map with no dwelling either.
 const OTHER_FOOD_G_D: f64 = 20.0;
+const HOUSEHOLD_M: f64 = 20.0;
 const STOCK_D: f64 = 5.0;
 const FLOOR_PER_PERSON_M2: f64 = 40.0;
-const PEOPLE_PER_CAT: usize = 10;
+const PATCHES_PER_CAT: usize = 40;
 /// Anything smaller is a cage or an arena, with no people or cats in it.
 const SMALLEST_HOME_M2: f64 = 20.0;
 const ROAD_PER_VEHICLE_M2: f64 = 1500.0;
@@ -51,14 +52,16 @@ impl Level {
         let kept = peopled.things.len();
 
         let larders = peopled.supply(food(&plots));
-        let nests = peopled.supply(larders.iter().map(|&at| Thing::Nest { at: plots.nest_for(at) }).collect());
+        let nests = larders.iter().filter_map(|&at| plots.nest_for(at)).map(|at| Thing::Nest { at });
+        let nests = peopled.supply(nests.collect());
         if peopled.mice() == 0 {
             let species = self.things.iter().find(|thing| is_scattered(thing)).and_then(Thing::species);
             let pair = |at| Thing::Mice { count: 2, at: Some(at), species: species.map(String::from) };
-            peopled.things.extend(nests.into_iter().map(pair));
+            peopled.things.extend(if nests.is_empty() { &larders } else { &nests }.iter().copied().map(pair));
         }
         let beds = peopled.supply(people(&plots));
-        peopled.supply(beds.into_iter().step_by(PEOPLE_PER_CAT).map(|at| Thing::Cat { at }).collect());
+        let cats = thinned(beds, larders.len().div_ceil(PATCHES_PER_CAT));
+        peopled.supply(cats.into_iter().map(|at| Thing::Cat { at }).collect());
         peopled.supply(vehicles(&plots));
         peopled.supply(traps(larders));
         peopled.supply(exits(&plots, self.map()));
@@ -126,20 +129,21 @@ fn plain_lots(plots: &Plots) -> Vec<Vec<Cell>> {
 }
 
 fn food(plots: &Plots) -> Vec<Thing> {
-    let renewing = |lots: Vec<Vec<Cell>>, renewal_g_d| lots.into_iter().map(move |lot| (lot, renewal_g_d));
-    let mut lots = Vec::from_iter(
-        FOOD.into_iter().flat_map(|(land_use, lot_m2, g_d)| renewing(lots_of(plots, land_use, lot_m2), g_d)),
-    );
-    if plots.used_as(LandUse::Kitchen).next().is_none() {
-        lots.extend(renewing(lots_of(plots, LandUse::Dwelling, 200.0), OTHER_FOOD_G_D));
-    }
-    if lots.is_empty() {
-        lots.extend(renewing(plain_lots(plots), OTHER_FOOD_G_D));
-    }
-    let patch = |(lot, renewal_g_d): (Vec<Cell>, f64)| {
-        plots.larder(&lot).map(|at| Thing::Food { at, stock_g: renewal_g_d * STOCK_D, renewal_g_d })
+    let larders = |lots: Vec<Vec<Cell>>, renewal_g_d: f64| {
+        thinned(lots, 4 * MOST_FOOD).into_iter().filter_map(move |lot| Some((plots.larder(&lot)?, renewal_g_d)))
     };
-    thinned(lots, MOST_FOOD).into_iter().filter_map(patch).collect()
+    let stocked = FOOD.into_iter().flat_map(|(land_use, lot_m2, g_d)| larders(lots_of(plots, land_use, lot_m2), g_d));
+    let mut patches = Vec::from_iter(stocked);
+    for (at, renewal_g_d) in larders(lots_of(plots, LandUse::Dwelling, 200.0), OTHER_FOOD_G_D) {
+        if patches.iter().all(|(other, _)| other.distance(at) > HOUSEHOLD_M) {
+            patches.push((at, renewal_g_d));
+        }
+    }
+    if patches.is_empty() {
+        patches.extend(larders(plain_lots(plots), OTHER_FOOD_G_D));
+    }
+    let patch = |(at, renewal_g_d)| Thing::Food { at, stock_g: renewal_g_d * STOCK_D, renewal_g_d };
+    thinned(patches, MOST_FOOD).into_iter().map(patch).collect()
 }
 
 fn people(plots: &Plots) -> Vec<Thing> {

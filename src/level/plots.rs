@@ -57,9 +57,11 @@ impl<'a> Plots<'a> {
         self.list.iter().filter(move |plot| plot.land_use == land_use)
     }
 
-    /// All the cells that are no road.
+    /// All the cells that are no road, unless there is nothing else.
     pub(super) fn ground(&self) -> Vec<Cell> {
-        let plots = self.list.iter().filter(|plot| !matches!(plot.land_use, LandUse::Road | LandUse::WayOut));
+        let is_road = |plot: &Plot| matches!(plot.land_use, LandUse::Road | LandUse::WayOut);
+        let all_road = self.list.iter().all(is_road);
+        let plots = self.list.iter().filter(|plot| all_road || !is_road(plot));
         plots.flat_map(|plot| plot.cells.iter().copied()).collect()
     }
 
@@ -112,15 +114,15 @@ impl<'a> Plots<'a> {
         Some(nearest(middle, by_walls, |&&cell| self.map.centre(cell)).map_or(middle, |&cell| self.place(cell)))
     }
 
-    /// The most sheltered place a short walk from the food; of several, the nearest to half of `NEST_RANGE_M` away.
-    pub(super) fn nest_for(&mut self, food: Point) -> Point {
+    /// The most sheltered place a short walk from the food, if any has shelter; of equals, one about halfway out.
+    pub(super) fn nest_for(&mut self, food: Point) -> Option<Point> {
         let map = self.map;
         let is_near = |cell: Cell| !map.is_wall(cell) && map.centre(cell).distance(food) <= NEST_RANGE_M;
         let cells = shapes::flood_unseen(map, map.cell_at(food), &mut self.seen, is_near);
         cells.iter().for_each(|&cell| self.seen[map.index(cell)] = false);
         let off_mm = |cell: Cell| ((map.centre(cell).distance(food) - NEST_RANGE_M / 2.0).abs() * 1e3) as i64;
         let best = cells.into_iter().max_by_key(|&cell| (self.shelter(cell), -off_mm(cell)));
-        best.map_or(food, |cell| self.place(cell))
+        best.filter(|&cell| self.shelter(cell) > 0).map(|cell| self.place(cell))
     }
 }
 

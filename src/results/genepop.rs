@@ -26,7 +26,7 @@ pub(super) fn write(living: &[Biography], simulation: &Simulation, folder: &Fold
     for id in species {
         file.row(format_args!("Pop"))?;
         for life in living.iter().filter(|life| life.species == id) {
-            file.row(format_args!("{} ,  {}", life.id.0, alleles(life, "")))?;
+            file.row(format_args!("{}, {}", life.id.0, alleles(life, "")))?;
         }
     }
     file.secure().map(drop)

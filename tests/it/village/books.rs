@@ -78,7 +78,7 @@ fn the_genepop_file_holds_the_living_and_each_has_an_allele_from_each_parent() {
     let mut listed = HashSet::new();
     for (section, species) in sections[1..].iter().zip(["house_mouse", "multimammate_mouse"]) {
         let mut mixed = 0;
-        for (id, loci) in section.lines().map(|line| line.split_once(" , ").unwrap()) {
+        for (id, loci) in section.lines().map(|line| line.split_once(", ").unwrap()) {
             assert!(listed.insert(id) && life_of[id].text("species") == species);
             let loci = Vec::from_iter(loci.split_whitespace().map(|locus| vec![&locus[..3], &locus[3..]]));
             assert!(loci == genotype(id) && loci.concat().iter().all(|it| it.len() == 3 && *it != "000"));
