@@ -5,6 +5,7 @@
 // The headless build leaves out the only user of a few helpers.
 #![cfg_attr(not(feature = "app"), allow(dead_code))]
 
+mod analysis;
 #[cfg(feature = "app")]
 mod app;
 mod cli;
@@ -12,6 +13,7 @@ mod error;
 mod files;
 mod level;
 mod map;
+mod report;
 mod results;
 mod scene;
 mod sim;
@@ -28,6 +30,12 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 /// What this crate's own tests and benchmarks reach for. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub mod analysis {
+        pub use crate::analysis::*;
+    }
+    pub mod report {
+        pub use crate::report::*;
+    }
     #[cfg(feature = "app")]
     pub use crate::app::Workbench;
     pub use crate::level::Params;

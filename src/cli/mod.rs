@@ -9,6 +9,7 @@ mod record;
 mod remake;
 mod run;
 mod setup;
+mod tracks;
 mod window;
 
 use std::io::Write;
