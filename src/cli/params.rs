@@ -8,11 +8,10 @@ pub(super) fn list() -> Result<()> {
     say("Set one with --set NAME=VALUE, under `params` in a level file, or in the window.")?;
     let width = ALL.iter().map(|param| param.name.len()).max().unwrap_or(0);
     for group in ALL.chunk_by(|a, b| a.group == b.group) {
-        say(format_args!("\n{:width$}   {:7} {:7} range", group[0].group.to_uppercase(), "wild", "paper"))?;
+        say(format_args!("\n{:width$}   {:7} {:8} {:7} range", group[0].group.to_uppercase(), "wild", "lab", "paper"))?;
         for param in group {
-            let [wild, paper] =
-                [Preset::Wild, Preset::Paper].map(|preset| param.text((param.get)(&Params::of(preset))));
-            say(format_args!("  {:width$} {wild:7} {paper:7} {}", param.name, param.range_text()))?;
+            let [wild, lab, paper] = Preset::ALL.map(|preset| param.text((param.get)(&Params::of(preset))));
+            say(format_args!("  {:width$} {wild:7} {lab:8} {paper:7} {}", param.name, param.range_text()))?;
             say(format_args!("      {} Source: {}.", param.meaning, param.source))?;
         }
     }

@@ -19,9 +19,12 @@ pub(super) struct Setup {
     /// N adults at random free places, half of each sex, instead of the level's mice
     #[arg(long, value_name = "N")]
     mice: Option<usize>,
-    /// How mice behave: wild (the default) or paper
+    /// How mice behave: wild (the default), lab or paper
     #[arg(long, value_name = "NAME")]
     preset: Option<Preset>,
+    /// Takes parameters from a file that `thigmo fit` wrote, over the preset's
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
     /// Sets a parameter (see `thigmo params`); repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
@@ -38,6 +41,7 @@ impl Setup {
         let (mut level, remarks) = Level::open_with(&self.source, &self.import)?;
         remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
         self.preset.into_iter().for_each(|preset| level.set_preset(preset));
+        self.params.iter().try_for_each(|file| level.set_from_file(file))?;
         self.seed.into_iter().for_each(|seed| level.set_seed(seed));
         self.mice.into_iter().try_for_each(|count| level.set_mice(count))?;
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;

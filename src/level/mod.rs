@@ -5,6 +5,7 @@ mod clip;
 mod edit;
 pub(crate) mod export;
 pub(crate) mod import;
+pub(crate) mod param_file;
 pub(crate) mod params;
 mod read;
 mod reshape;
@@ -141,10 +142,10 @@ impl Level {
         self.params.set(name, value)
     }
 
-    /// Takes the preset's value for each parameter on which the presets differ.
+    /// Takes the preset's value for each parameter on which it differs from the level's present one.
     pub fn set_preset(&mut self, preset: Preset) {
         if preset != self.preset {
-            self.params.adopt(preset);
+            self.params.adopt(self.preset, preset);
             self.preset = preset;
         }
     }

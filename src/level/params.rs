@@ -1,6 +1,7 @@
 //! Every parameter, declared once. The level file, `--set`, `thigmo params` and the window all read this list.
 
 use std::str::FromStr;
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -16,15 +17,18 @@ pub enum Preset {
     /// Darts and pauses, corners, excursions, solid bodies and a daily rhythm.
     #[default]
     Wild,
+    /// `Wild` fitted to six laboratory mice in an open field, and seen as a video tracker sees it.
+    Lab,
 }
 
 impl Preset {
-    pub(crate) const ALL: [Self; 2] = [Self::Wild, Self::Paper];
+    pub(crate) const ALL: [Self; 3] = [Self::Wild, Self::Lab, Self::Paper];
 
     pub(crate) fn meaning(self) -> &'static str {
         match self {
             Self::Paper => "The 2019 paper's mouse: constant speed, and it leaves a wall only for a target.",
             Self::Wild => "Darts and pauses, corners, excursions, solid bodies and a daily rhythm.",
+            Self::Lab => "Fitted to six laboratory mice in an open field, with body sway and tracker noise.",
         }
     }
 
@@ -32,9 +36,17 @@ impl Preset {
         match self {
             Self::Paper => "paper",
             Self::Wild => "wild",
+            Self::Lab => "lab",
         }
     }
 }
+
+/// `wild`, under the file that `thigmo fit` wrote for the mice of docs/validation.md.
+static LAB: LazyLock<Params> = LazyLock::new(|| {
+    let mut params = Params::of(Preset::Wild);
+    super::param_file::apply(include_str!("../../assets/lab.ron"), &mut params).expect("the built-in fit is sound");
+    params
+});
 
 impl FromStr for Preset {
     type Err = Error;
@@ -104,6 +116,7 @@ macro_rules! declare {
                 match preset {
                     Preset::Wild => Self { $($($name: $wild,)*)* },
                     Preset::Paper => Self { $($($name: $paper,)*)* },
+                    Preset::Lab => LAB.clone(),
                 }
             }
         }
@@ -141,24 +154,47 @@ declare! {
         start_time: f64 = [19.0, 19.0], Kind::Hour, "Start at", "The hour at which the run starts. Night is from 19:00 to 07:00.", ASSUMED;
     }
     "Body and senses" {
-        speed_m_s: f64 = [0.25, 0.25], number("m/s", 0.001, 5.0), "Running speed", "Mean speed while moving.", OPEN_FIELD;
+        speed_m_s: f64 = [0.25, 0.25], number("m/s", 0.001, 5.0), "Running speed", "Speed in the middle of a dart, on a straight course.", OPEN_FIELD;
         perception_m: f64 = [2.0, 2.0], number("m", 0.0, 100.0), "Perception", "How far a mouse perceives where no wall is in the way.", PAPER;
         body_length_m: f64 = [0.08, 0.08], number("m", 0.02, 0.5), "Body length", "Nose to rump. Mice meet when this far apart.", ASSUMED;
         solid_bodies: bool = [true, false], Kind::Switch, "Solid bodies", "Mice stop for each other and never overlap.", ASSUMED;
     }
     "Walls" {
         wall_gap_m: f64 = [0.03, 0.03], number("m", 0.005, 0.5), "Gap to the wall", "From a wall's face to the middle of a mouse that follows it.", OPEN_FIELD;
+        running_gap_m: f64 = [0.005, 0.0], number("m", 0.0, 0.5), "Gap when running", "How much further from the wall it keeps at its running speed.", OPEN_FIELD;
+        look_ahead_s: f64 = [0.25, 0.0], duration(0.0, 5.0), "Looking ahead", "It runs at the place by the wall that it would reach in this time, and so cuts corners. 0: it keeps exactly to its gap.", OPEN_FIELD;
+        wobble_deg: f64 = [6.0, 0.0], number("°", 0.0, 45.0), "Wobble", "SD of the error in the direction of a stride along a wall.", OPEN_FIELD;
         round_corners: bool = [true, true], Kind::Switch, "Round corners", "Remember the wall's side and turn round outside corners. Off: Figure 4 as printed.", "reconstructed from Sall et al. 2019, Figure 6";
         affinity_weight: f64 = [1.0, 0.0], number("", 0.0, 5.0), "Terrain preference", "How strongly a terrain's affinity biases wandering. 0: not at all.", PAPER;
     }
     "Darts and pauses" {
-        dart_s: f64 = [1.1, 1.1], duration(0.2, 600.0), "Dart", "Mean duration of a burst of movement.", OPEN_FIELD;
-        pause_s: f64 = [0.55, 0.0], duration(0.0, 600.0), "Pause", "Mean duration of a pause between darts. 0: constant speed.", OPEN_FIELD;
-        corner_stop_share: f64 = [0.3, 0.0], SHARE, "Corner stops", "Chance of lingering in an inside corner.", OPEN_FIELD;
-        corner_s: f64 = [1.8, 1.8], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
-        turn_back_share: f64 = [0.06, 0.0], SHARE, "Turning back", "Chance of going back along the wall after a pause.", ASSUMED;
-        excursions_per_min: f64 = [9.0, 0.0], number("/min", 0.0, 60.0), "Excursions", "Trips into the open per minute of following a wall.", OPEN_FIELD;
-        excursion_m: f64 = [0.4, 0.4], number("m", 0.02, 100.0), "Excursion length", "Mean distance gone on such a trip before making for a wall.", ASSUMED;
+        dart_s: f64 = [1.6, 1.6], duration(0.2, 600.0), "Dart", "Mean duration of a burst of running, if nothing stops it.", OPEN_FIELD;
+        speed_up_s: f64 = [0.15, 0.15], duration(0.01, 5.0), "Speeding up", "Time to reach two thirds of running speed, and to stop from it.", OPEN_FIELD;
+        pause_s: f64 = [0.45, 0.0], duration(0.0, 600.0), "Pause", "Mean duration of a pause between darts or shuffles. 0: constant speed.", OPEN_FIELD;
+        shuffle_share: f64 = [0.3, 0.0], number("", 0.0, 0.95), "Shuffling", "Chance that a pause ends in a small, slow shift rather than a dart.", OPEN_FIELD;
+        corner_stop_share: f64 = [0.35, 0.0], SHARE, "Corner stops", "Chance of stopping in an inside corner, or at the wall that ends an excursion.", OPEN_FIELD;
+        corner_s: f64 = [1.5, 1.5], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
+        turn_back_share: f64 = [0.06, 0.0], SHARE, "Turning back", "Chance that a dart goes back along the wall.", OPEN_FIELD;
+        excursions_per_min: f64 = [9.0, 0.0], number("/min", 0.0, 300.0), "Excursions", "Trips into the open per minute of darting along a wall. Corners add more.", OPEN_FIELD;
+        excursion_m: f64 = [0.4, 0.4], number("m", 0.02, 100.0), "Excursion length", "Mean distance gone on such a trip before making for a wall.", OPEN_FIELD;
+        excursion_deg: f64 = [55.0, 55.0], number("°", 5.0, 90.0), "Excursion angle", "Mean angle to the wall at which such a trip starts.", OPEN_FIELD;
+    }
+    "Habituation" {
+        novelty_speed: f64 = [0.0, 0.0], number("", 0.0, 5.0), "Hurry when new", "How much faster a mouse runs when it has just been put down. 0.5: half as fast again.", OPEN_FIELD;
+        novelty_unrest: f64 = [0.0, 0.0], number("", 0.0, 20.0), "Unrest when new", "Its pauses are then divided by 1 plus this, and it shuffles less.", OPEN_FIELD;
+        habituation_s: f64 = [80.0, 80.0], duration(1.0, 86_400.0), "Habituation", "Time in which both fade by two thirds.", OPEN_FIELD;
+    }
+    "Differences between mice" {
+        speed_spread: f64 = [0.15, 0.0], SHARE, "In speed", "SD between mice of running speed, as a share of its mean.", OPEN_FIELD;
+        pause_spread: f64 = [0.15, 0.0], SHARE, "In pauses", "SD between mice of the length of pauses, as a share of its mean.", OPEN_FIELD;
+        excursion_spread: f64 = [0.3, 0.0], SHARE, "In boldness", "SD between mice of the rate of excursions, as a share of its mean.", OPEN_FIELD;
+        fidget_spread: f64 = [0.25, 0.0], SHARE, "In fidgeting", "SD between mice of wobble and sway, as a share of their means.", OPEN_FIELD;
+        gap_spread: f64 = [0.08, 0.0], number("", 0.0, 0.3), "In the gap", "SD between mice of the gap to the wall, as a share of its mean.", OPEN_FIELD;
+        novelty_spread: f64 = [0.4, 0.0], SHARE, "In excitement", "SD between mice of hurry and unrest when new, as a share of their means.", OPEN_FIELD;
+    }
+    "Tracking" {
+        sway_m: f64 = [0.0, 0.0], number("m", 0.0, 0.1), "Body sway", "Mean size of the shifts of posture that are added to the places shown and written. 0: none.", OPEN_FIELD;
+        tracker_noise_m: f64 = [0.0, 0.0], number("m", 0.0, 0.1), "Tracker noise", "Mean SD of the error that is added to each place shown and written. 0: none.", OPEN_FIELD;
     }
     "Meeting and mating" {
         sniff_s: f64 = [1.2, 0.0], duration(0.0, 60.0), "Sniffing", "Mean time for which two mice that meet sniff each other.", ASSUMED;
@@ -238,12 +274,12 @@ impl Params {
         ALL.iter().try_for_each(|param| param.parse(&param.text((param.get)(self))).map(drop))
     }
 
-    /// Takes the preset's value for each parameter on which the presets differ.
-    pub fn adopt(&mut self, preset: Preset) {
-        let presets = Preset::ALL.map(Self::of);
+    /// Takes the new preset's value for each parameter on which the two differ.
+    pub fn adopt(&mut self, old: Preset, new: Preset) {
+        let (old, new) = (Self::of(old), Self::of(new));
         for param in ALL {
-            let value = (param.get)(&Self::of(preset));
-            if presets.iter().any(|other| (param.get)(other) != value) {
+            let value = (param.get)(&new);
+            if (param.get)(&old) != value {
                 (param.put)(self, value);
             }
         }

@@ -80,12 +80,7 @@ pub(super) fn read(text: &str) -> Result<Level> {
         level.preset = source.word(preset)?.parse().map_err(|error| source.blame(preset, error))?;
         level.params = Params::of(level.preset);
     }
-    for (index, (name, value)) in document.params.iter().enumerate() {
-        level.params.set(name, &source.word(value)?).map_err(|error| source.blame(value, error))?;
-        if document.params[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
-            return Err(source.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
-        }
-    }
+    source.set_params(&document.params, &mut level.params)?;
     level.seed = document.seed.unwrap_or(level.seed);
     level.georeference =
         document.georeference.map(|raw| source.checked(raw, super::Georeference::checked)).transpose()?;
@@ -97,7 +92,7 @@ pub(super) fn read(text: &str) -> Result<Level> {
     Ok(level)
 }
 
-fn options() -> ron::Options {
+pub(super) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
@@ -148,7 +143,9 @@ fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: Terra
     Terrain::check_list(terrains)
 }
 
-fn pairs_in_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
+pub(super) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
     struct Pairs;
     impl<'de> serde::de::Visitor<'de> for Pairs {
         type Value = Vec<(String, &'de RawValue)>;
@@ -164,7 +161,7 @@ fn pairs_in_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<V
     deserializer.deserialize_map(Pairs)
 }
 
-struct Source<'a>(&'a str);
+pub(super) struct Source<'a>(pub(super) &'a str);
 
 impl Source<'_> {
     /// `part` must be a slice of this text.
@@ -177,7 +174,7 @@ impl Source<'_> {
     }
 
     /// Words a fault that the RON parser found in `part`.
-    fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
+    pub(super) fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
         use ron::Error::*;
         let cause = match &error.code {
             _ if self.0.trim().is_empty() => "the file is empty".into(),
@@ -208,7 +205,11 @@ impl Source<'_> {
         before.rsplit_once("params:").is_some_and(|(_, rest)| !rest.contains('['))
     }
 
-    fn checked<T: DeserializeOwned, U>(&self, raw: &RawValue, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
+    pub(super) fn checked<T: DeserializeOwned, U>(
+        &self,
+        raw: &RawValue,
+        check: impl FnOnce(T) -> Result<U>,
+    ) -> Result<U> {
         let value = options().from_str(raw.get_ron()).map_err(|error| self.fault(raw.get_ron(), error))?;
         check(value).map_err(|error| self.blame(raw, error))
     }
@@ -217,6 +218,16 @@ impl Source<'_> {
     fn word(&self, raw: &RawValue) -> Result<String> {
         let text = raw.trim().get_ron();
         if text.starts_with('"') { self.checked(raw, Ok) } else { Ok(text.into()) }
+    }
+
+    pub(super) fn set_params(&self, pairs: &[(String, &RawValue)], params: &mut Params) -> Result<()> {
+        for (index, (name, value)) in pairs.iter().enumerate() {
+            params.set(name, &self.word(value)?).map_err(|error| self.blame(value, error))?;
+            if pairs[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
+                return Err(self.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
+            }
+        }
+        Ok(())
     }
 
     /// A newer format may not even parse, so its number is looked for first, where a level states it.

@@ -17,6 +17,18 @@ impl Dice {
         Self(Pcg32::seed_from_u64(run ^ u64::from(id)))
     }
 
+    /// A generator for one use, the same whenever the key is.
+    pub(super) fn keyed(key: [u64; 4]) -> Self {
+        // SplitMix64's mixing.
+        let mix = |state: u64, part: u64| {
+            let mixed = (state ^ part).wrapping_add(0x9e37_79b9_7f4a_7c15);
+            let mixed = (mixed ^ mixed >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+            let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+            mixed ^ mixed >> 31
+        };
+        Self(Pcg32::new(key.into_iter().fold(0, mix), 0))
+    }
+
     /// Uniform, strictly between 0 and 1.
     pub(super) fn unit(&mut self) -> f64 {
         (f64::from(self.0.next_u32()) + 0.5) / 4_294_967_296.0
@@ -40,6 +52,11 @@ impl Dice {
 
     pub(super) fn normal(&mut self) -> f64 {
         (-2.0 * libm::log(self.unit())).sqrt() * self.direction().x
+    }
+
+    /// Much like `normal`, but cheap and never beyond 3.
+    pub(super) fn bell(&mut self) -> f64 {
+        2.0 * (self.unit() + self.unit() + self.unit()) - 3.0
     }
 
     /// Log-normal with this mean: mostly short, now and then long. `spread` is the SD of the logarithm.

@@ -1,65 +1,94 @@
-//! Short trips into the open: out at a slant, a wavering arc, and back to whichever wall is nearest.
+//! Trips into the open: out at a slant, along a wandering arc, and on to the wall that comes up ahead or lies nearest.
 
 use super::motion::{Motion, Walker};
-use super::wall_following;
-use crate::map::{Point, Side, direction, turn_towards};
+use super::{steering, wall_following};
+use crate::map::{Point, Side, direction};
 
-const LENGTH_SPREAD: f64 = 0.9;
-/// The SD of the turn at each body length, in radians.
-const WAVER: f64 = 0.22;
-/// The sharpest turn towards a wall at each body length, in radians.
-const HOMING_TURN: f64 = 0.6;
+/// The SD of the logarithm of a trip's length.
+const LENGTH_SPREAD: f64 = 0.6;
+/// The SD of the path's bend, in radians a metre, and the distance over which a bend lasts.
+const BEND: f64 = 1.4;
+const BEND_M: f64 = 0.25;
+/// The mean bend of a mouse that swings out of a corner.
+const SWING: f64 = 7.0;
+/// The bend towards ground that is much better than that on the other side.
+const TERRAIN_BEND: f64 = 5.5;
+/// It makes for a wall that comes within this share of the distance that it looks ahead.
+const NOTICING: f64 = 0.53;
 
-pub(super) fn set_out(walker: &mut Walker) -> Motion {
-    let length_m = walker.dice.skewed(walker.habitat.params().excursion_m, LENGTH_SPREAD);
-    let away = if walker.heading.side == Side::Left { -1.0 } else { 1.0 };
-    let course = walker.path.course();
-    let ways = [(); 3].map(|()| direction(away * walker.dice.between(0.5, 1.5)).rotate(course));
-    ways.into_iter().find_map(|way| stride(walker, way, length_m)).unwrap_or(Motion::AlongWall)
+/// The sign of a turn away from the wall that it follows, anticlockwise being positive.
+pub(super) fn away_from_wall(walker: &Walker) -> f64 {
+    if walker.heading.side == Side::Left { -1.0 } else { 1.0 }
+}
+
+fn length_m(walker: &mut Walker) -> f64 {
+    walker.dice.skewed(walker.habitat.params().excursion_m, LENGTH_SPREAD)
+}
+
+/// Turns on the spot from the way `along` the wall.
+pub(super) fn set_out(walker: &mut Walker, along: Point) -> Motion {
+    let (params, here) = (walker.habitat.params(), walker.path.end());
+    let slant = away_from_wall(walker) * params.excursion_deg.to_radians();
+    let ways = [(); 3].map(|()| direction(slant * walker.dice.between(0.3, 1.7)).rotate(along));
+    let Some(way) = ways.into_iter().find(|&way| steering::has_room(walker, here + way * params.body_length_m)) else {
+        return Motion::AlongWall;
+    };
+    walker.path.stay_facing(way, walker.path.end_s());
+    Motion::Excursion { left_m: length_m(walker), bend: BEND * walker.dice.bell() }
+}
+
+/// Turns for a corner and goes on turning, so that it never takes to the next wall.
+pub(super) fn swing_out(walker: &mut Walker) -> Motion {
+    let bend = away_from_wall(walker) * SWING * walker.dice.between(0.5, 1.5);
+    Motion::Excursion { left_m: length_m(walker), bend }
 }
 
 /// Sets out for the wall across the way, because a short trip would only lead back to the same post.
 pub(super) fn leave_for_good(walker: &mut Walker) -> Motion {
-    match set_out(walker) {
-        Motion::Excursion { next, left_m } => {
-            let across_m =
-                walker.habitat.map().open_distance(next, (next - walker.path.end()).normalize(), f64::INFINITY);
-            Motion::Excursion { next, left_m: left_m.max(across_m) }
+    walker.steering.let_go();
+    match set_out(walker, walker.path.course()) {
+        Motion::Excursion { left_m, .. } => {
+            let across_m = walker.habitat.map().open_distance(walker.path.end(), walker.path.course(), f64::INFINITY);
+            Motion::Excursion { left_m: left_m.max(across_m), bend: 0.0 }
         }
-        hemmed_in => hemmed_in,
+        // Its aim is forgotten, and may have been round a corner.
+        _ => Motion::Adrift { side: Some(walker.heading.side) },
     }
 }
 
-/// Chooses the next stride, on reaching the end of the last.
-pub(super) fn go_on(walker: &mut Walker, left_m: f64) -> Motion {
+/// The motion from now on and, unless the trip is over, the way of the next stride.
+pub(super) fn go_on(
+    walker: &mut Walker,
+    left_m: f64,
+    bend: f64,
+    stride_m: f64,
+    look_m: f64,
+) -> (Motion, Option<Point>) {
+    let (map, gap_m) = (walker.habitat.map(), walker.habitat.params().wall_gap_m);
     let (here, course) = (walker.path.end(), walker.path.course());
-    let way = if left_m > 0.0 {
-        Some(waver(walker, course))
-    } else {
-        let home = wall_following::nearest_contour(walker).map(|home| home - here);
-        let distant = home.filter(|home| home.length() > walker.habitat.params().body_length_m);
-        distant.map(|home| turn_towards(course, home.normalize(), HOMING_TURN))
-    };
-    way.and_then(|way| stride(walker, way, left_m)).unwrap_or_else(|| wall_following::rejoin_wall(walker))
+    let reach_m = NOTICING * look_m + gap_m;
+    let ahead = here + course * (map.open_distance(here, course, reach_m + gap_m / 2.0) - gap_m / 2.0).max(0.0);
+    let way = direction((bend + terrain_bend(walker)) * stride_m.min(BEND_M)).rotate(course).normalize();
+    let meets_wall =
+        steering::closes_on_wall(walker, ahead, gap_m) || !steering::has_room(walker, here + way * stride_m);
+    if meets_wall || left_m < 0.0 {
+        return (wall_following::choose_wall(walker, if map.can_walk(here, ahead) { ahead } else { here }, None), None);
+    }
+    let kept = libm::exp(-stride_m / BEND_M);
+    let bend = kept * bend + (1.0 - kept * kept).sqrt() * BEND * walker.dice.bell();
+    (Motion::Excursion { left_m: left_m - stride_m, bend }, Some(way))
 }
 
-/// A small random turn, which goes more often to the side with the better ground.
-fn waver(walker: &mut Walker, course: Point) -> Point {
+fn terrain_bend(walker: &Walker) -> f64 {
     let (map, params, here) = (walker.habitat.map(), walker.habitat.params(), walker.path.end());
-    let [left, right] = [0.6, -0.6].map(|radians| {
-        let ahead = here + direction(radians).rotate(course) * (3.0 * params.body_length_m).max(map.cell_m() / 2.0);
-        let ground = map.terrain(map.cell_at(if map.in_sight(here, ahead) { ahead } else { here }));
-        libm::pow(ground.affinity + 0.01, params.affinity_weight)
+    let reach_m = (3.0 * params.body_length_m).max(map.cell_m() / 2.0);
+    let [left, right] = [Point::new(0.8, 0.6), Point::new(0.8, -0.6)].map(|aside| {
+        let ahead = here + aside.rotate(walker.path.course()) * reach_m;
+        map.terrain(map.cell_at(if map.in_sight(here, ahead) { ahead } else { here })).affinity
     });
-    let pull = 2.0 * (left - right) / (left + right);
-    direction(WAVER * (walker.dice.normal() + pull)).rotate(course).normalize()
-}
-
-/// One body length along `way`, if that keeps the gap to the wall ahead.
-fn stride(walker: &Walker, way: Point, left_m: f64) -> Option<Motion> {
-    let (params, here) = (walker.habitat.params(), walker.path.end());
-    let next = here + way * params.body_length_m;
-    let roomy = walker.habitat.map().can_walk(here, next + way * params.wall_gap_m);
-    let clear = roomy && walker.habitat.map().nearest_wall(next, params.wall_gap_m * 0.9).is_none();
-    clear.then_some(Motion::Excursion { next, left_m: left_m - params.body_length_m })
+    if left == right {
+        return 0.0;
+    }
+    let [left, right] = [left, right].map(|affinity| libm::pow(affinity + 0.01, params.affinity_weight));
+    TERRAIN_BEND * (left - right) / (left + right)
 }

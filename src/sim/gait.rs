@@ -1,32 +1,45 @@
-//! Darts and pauses. Their timing is continuous, so it does not depend on the time step.
-
-use std::f64::consts::PI;
+//! Darts, shuffles and pauses. Speed changes stride by stride, on the animal's own time, so the time step is no matter.
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
 use super::path::Pace;
+use super::temperament::Temperament;
 use crate::level::Params;
 
+/// A running mouse takes about ten strides a second.
+const STRIDE_S: f64 = 0.1;
 // SDs of the logarithms.
-const DART_SPREAD: f64 = 0.6;
-const VIGOUR_SPREAD: f64 = 0.3;
-const PAUSE_SPREAD: f64 = 0.9;
-/// The share of a dart's mean speed with which it starts and ends.
-const LAUNCH: f64 = 0.45;
+const DART_SPREAD: f64 = 0.5;
+const PAUSE_SPREAD: f64 = 0.77;
+/// The SD of a stride's speed over its dart's, and the correlation between one stride's and the next.
+const SURGE: f64 = 0.25;
+const SURGE_MEMORY: f64 = 0.63;
+/// A shuffle's mean duration, and its speed over a dart's.
+const SHUFFLE_S: f64 = 0.47;
+const SHUFFLE_SPEED: f64 = 0.25;
+/// A mouse in the open is this much less likely to potter.
+const EXPOSED_SHUFFLING: f64 = 0.75;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) enum Gait {
-    /// `vigour` is this dart's mean speed over `speed_m_s`.
-    Darting {
-        since_s: f64,
-        until_s: f64,
-        vigour: f64,
-    },
-    Pausing {
-        until_s: f64,
-    },
+    Moving(Bout),
+    Pausing { until_s: f64 },
+}
+
+/// A dart or a shuffle.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct Bout {
+    /// When the present stride ends.
+    stride_until_s: f64,
+    /// Strides taken, the present one included, and strides in all.
+    taken: u16,
+    strides: u16,
+    cruising_m_s: f32,
+    /// The present stride's, in SDs.
+    surge: f32,
+    speed_m_s: f32,
 }
 
 impl Default for Gait {
@@ -35,30 +48,75 @@ impl Default for Gait {
     }
 }
 
-/// The start of a dart, which is when a mouse decides what to do next.
-pub(super) struct Onset {
-    pub(super) dart_s: f64,
+/// The start of a bout, which is when a mouse decides what to do next.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Onset {
+    Dart,
+    /// A small, slow shift on the spot, as a mouse makes while it sniffs about.
+    Shuffle,
+}
+
+impl Bout {
+    /// Speed builds up from the start of the bout, and dies away towards its end.
+    fn next_stride(mut self, params: &Params, now_s: f64, dice: &mut Dice) -> Self {
+        let surge = SURGE_MEMORY * f64::from(self.surge) + (1.0 - SURGE_MEMORY * SURGE_MEMORY).sqrt() * dice.bell();
+        self.taken += 1;
+        let ramp = |strides: u16| 1.0 - libm::exp(-(f64::from(strides) + 0.5) * STRIDE_S / params.speed_up_s);
+        let effort = (1.0 + SURGE * surge).max(0.1) * ramp(self.taken - 1) * ramp(self.strides - self.taken);
+        let speed_m_s = self.cruising_m_s * effort as f32;
+        Self { stride_until_s: now_s + STRIDE_S, surge: surge as f32, speed_m_s, ..self }
+    }
 }
 
 impl Gait {
-    /// Begins the next dart or pause if this one is over.
-    pub(super) fn renew(&mut self, params: &Params, now_s: f64, dice: &mut Dice) -> Option<Onset> {
+    /// Begins the next stride, bout or pause if this one is over. An `exposed` animal is out in the open.
+    #[inline]
+    pub(super) fn renew(
+        &mut self,
+        params: &Params,
+        temperament: &Temperament,
+        exposed: bool,
+        now_s: f64,
+        dice: &mut Dice,
+    ) -> Option<Onset> {
         let steady = params.pause_s == 0.0;
         match *self {
-            Self::Darting { until_s, .. } | Self::Pausing { until_s } if now_s < until_s => None,
-            // With no pause and no decision to time, darts would only cost random numbers.
-            _ if steady && params.excursions_per_min == 0.0 && params.turn_back_share == 0.0 => None,
-            Self::Darting { .. } if !steady => {
-                self.pause(now_s, params.pause_s, dice);
-                None
+            Self::Moving(Bout { stride_until_s: until_s, .. }) | Self::Pausing { until_s } if now_s < until_s => {}
+            // With no pause and no decision to time, strides would only cost random numbers.
+            _ if steady && params.excursions_per_min + params.turn_back_share + params.look_ahead_s == 0.0 => {}
+            Self::Moving(bout) if bout.taken < bout.strides => {
+                *self = Self::Moving(bout.next_stride(params, now_s, dice))
             }
-            _ => {
-                let dart_s = dice.skewed(params.dart_s, DART_SPREAD);
-                *self =
-                    Self::Darting { since_s: now_s, until_s: now_s + dart_s, vigour: dice.skewed(1.0, VIGOUR_SPREAD) };
-                Some(Onset { dart_s })
-            }
+            Self::Moving(_) if !steady => self.pause(now_s, params.pause_s * temperament.patience(params, now_s), dice),
+            _ => return Some(self.set_off(params, temperament, exposed, now_s, dice)),
         }
+        None
+    }
+
+    fn set_off(
+        &mut self,
+        params: &Params,
+        temperament: &Temperament,
+        exposed: bool,
+        now_s: f64,
+        dice: &mut Dice,
+    ) -> Onset {
+        let shuffle_share = temperament.shuffle_share(params, now_s) * if exposed { EXPOSED_SHUFFLING } else { 1.0 };
+        let (onset, mean_s, effort) = if params.pause_s > 0.0 && dice.chance(shuffle_share) {
+            (Onset::Shuffle, SHUFFLE_S, SHUFFLE_SPEED)
+        } else {
+            (Onset::Dart, params.dart_s, 1.0)
+        };
+        let bout = Bout {
+            stride_until_s: now_s,
+            taken: 0,
+            strides: ((dice.skewed(mean_s, DART_SPREAD) / STRIDE_S + 0.5) as u16).max(1),
+            cruising_m_s: (temperament.speed_m_s(params, now_s) * effort) as f32,
+            surge: dice.bell() as f32,
+            speed_m_s: 0.0,
+        };
+        *self = Self::Moving(bout.next_stride(params, now_s, dice));
+        onset
     }
 
     pub(super) fn pause(&mut self, now_s: f64, mean_s: f64, dice: &mut Dice) {
@@ -74,22 +132,21 @@ impl Gait {
         matches!(*self, Self::Pausing { until_s } if now_s < until_s)
     }
 
-    /// The mean speed from now until this dart or pause ends, or until `end_s` if that is sooner.
+    /// The speed from now until this stride or pause ends, or until `end_s` if that is sooner.
+    #[inline]
     pub(super) fn pace(&self, params: &Params, now_s: f64, end_s: f64) -> Pace {
         match *self {
             Self::Pausing { until_s } if now_s < until_s => Pace { speed_m_s: 0.0, until_s: until_s.min(end_s) },
-            Self::Darting { since_s, until_s, vigour } if now_s < until_s => {
-                let (dart_s, until_s) = (until_s - since_s, until_s.min(end_s));
-                // Speed rises and falls as half a sine wave over a floor. This is its integral over the dart.
-                let covered = |t_s: f64| {
-                    let phase = (t_s - since_s) / dart_s;
-                    LAUNCH * phase + (1.0 - LAUNCH) * (1.0 - libm::cos(PI * phase)) / 2.0
-                };
-                let surge =
-                    || vigour * ((covered(until_s) - covered(now_s)) * dart_s / (until_s - now_s)).clamp(LAUNCH, 2.0);
-                Pace { speed_m_s: params.speed_m_s * if params.pause_s == 0.0 { 1.0 } else { surge() }, until_s }
-            }
+            Self::Moving(Bout { stride_until_s, speed_m_s, .. }) if now_s < stride_until_s => Pace {
+                speed_m_s: if params.pause_s == 0.0 { params.speed_m_s } else { speed_m_s.into() },
+                until_s: stride_until_s.min(end_s),
+            },
             _ => Pace { speed_m_s: params.speed_m_s, until_s: end_s },
         }
+    }
+
+    /// The whole of the stride that begins now.
+    pub(super) fn stride(&self, params: &Params, now_s: f64) -> Pace {
+        self.pace(params, now_s, now_s + STRIDE_S)
     }
 }

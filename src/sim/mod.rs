@@ -27,7 +27,10 @@ mod rodent;
 mod schedule;
 mod seating;
 mod snapshot;
+mod steering;
+mod sway;
 mod targeting;
+mod temperament;
 mod wall_following;
 
 use bevy_ecs::batching::BatchingStrategy;

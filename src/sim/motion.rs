@@ -7,6 +7,8 @@ use super::Habitat;
 use super::dice::Dice;
 use super::gait::Gait;
 use super::path::Path;
+use super::steering::Steering;
+use super::temperament::Temperament;
 use super::wall_following::WallHeading;
 use crate::map::{Point, Side};
 
@@ -20,8 +22,8 @@ pub(super) enum Motion {
     AlongWall,
     /// Going straight over open ground, with no wall to follow.
     Crossing { to: Point },
-    /// A curving trip into the open. Once `left_m` is used up, it bends back to a wall.
-    Excursion { next: Point, left_m: f64 },
+    /// A curving trip into the open. Once `left_m` is used up, it makes for a wall. `bend` is in radians a metre.
+    Excursion { left_m: f64, bend: f64 },
     /// Going straight to a target, to stop `short_m` before it.
     Approach { to: Point, short_m: f64 },
     /// Stepping round another animal, or away from it.
@@ -114,5 +116,15 @@ pub(super) struct Walker<'a> {
     pub(super) path: &'a mut Path,
     pub(super) heading: &'a mut WallHeading,
     pub(super) gait: &'a mut Gait,
+    pub(super) steering: &'a mut Steering,
+    pub(super) temperament: &'a Temperament,
     pub(super) dice: &'a mut Dice,
+}
+
+impl Walker<'_> {
+    /// Ends the bout with a pause that would last `mean_s` for an average animal.
+    pub(super) fn linger(&mut self, mean_s: f64) {
+        let now_s = self.path.end_s();
+        self.gait.pause(now_s, mean_s * self.temperament.patience(self.habitat.params(), now_s), self.dice);
+    }
 }

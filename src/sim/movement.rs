@@ -3,13 +3,15 @@
 use bevy_ecs::prelude::*;
 
 use super::dice::Dice;
-use super::gait::{Gait, Onset};
+use super::gait::Gait;
 use super::mating::Courtship;
 use super::motion::{Motion, Walker};
 use super::path::{Leg, Pace, Path};
 use super::schedule::Phase;
+use super::steering::{self, Steering};
+use super::temperament::Temperament;
 use super::wall_following::WallHeading;
-use super::{Clock, Habitat, approach, excursion, for_each_animal, wall_following};
+use super::{Clock, Habitat, approach, for_each_animal, wall_following};
 
 /// An animal that changes its mind this often without time passing has nowhere to go, as in a one-cell pocket.
 const MOST_FALSE_STARTS: u32 = 8;
@@ -18,29 +20,52 @@ pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(move_animals.in_set(Phase::Movement));
 }
 
-type Mover<'a> = (&'a mut Path, &'a mut Motion, &'a mut WallHeading, &'a mut Gait, &'a mut Dice, &'a Courtship);
+type Mover<'a> = (
+    &'a mut Path,
+    &'a mut Motion,
+    &'a mut WallHeading,
+    &'a mut Gait,
+    &'a mut Dice,
+    &'a Courtship,
+    &'a mut Steering,
+    &'a Temperament,
+);
 
 fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mover>) {
     let (habitat, start_s, end_s) = (&*habitat, clock.start_s(), clock.end_s());
-    for_each_animal(&mut animals, |(mut path, mut motion, mut heading, mut gait, mut dice, courtship)| {
-        path.restart(start_s);
-        let mut walker = Walker { habitat, path: &mut path, heading: &mut heading, gait: &mut gait, dice: &mut dice };
-        let mut false_starts = 0;
-        while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
-            let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
-            *motion = spend(&mut walker, *motion, courtship.is_pursuing(), end_s);
-            walker.path.label(knots, &was);
-            false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
-        }
-        if path.end_s() < end_s {
-            path.stay(end_s);
-        }
-    });
+    for_each_animal(
+        &mut animals,
+        |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, mut steering, temperament)| {
+            path.restart(start_s);
+            let mut walker = Walker {
+                habitat,
+                path: &mut path,
+                heading: &mut heading,
+                gait: &mut gait,
+                steering: &mut steering,
+                temperament,
+                dice: &mut dice,
+            };
+            let mut false_starts = 0;
+            while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
+                let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
+                *motion = spend(&mut walker, *motion, courtship.is_pursuing(), end_s);
+                walker.path.label(knots, &was);
+                false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
+            }
+            if path.end_s() < end_s {
+                path.stay(end_s);
+            }
+        },
+    );
 }
 
 /// Goes on until the motion or the gait changes, or the tick ends. Returns the motion from then on.
 fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Motion {
     let (params, now_s) = (walker.habitat.params(), walker.path.end_s());
+    if steering::is_used(params) && (pursuing || !steering::steers(params, &motion)) {
+        walker.steering.let_go();
+    }
     if let Motion::Halted { facing, .. } = motion {
         walker.path.stay_facing(facing, end_s);
         return motion;
@@ -54,15 +79,9 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
         walker.gait.cancel();
         return travel(walker, motion, Pace { speed_m_s: params.speed_m_s * 1.2, until_s: end_s }, end_s);
     }
-    if let Some(Onset { dart_s }) =
-        walker.gait.renew(params, now_s, walker.dice).filter(|_| motion == Motion::AlongWall)
-    {
-        if walker.dice.chance(1.0 - libm::exp(-params.excursions_per_min / 60.0 * dart_s)) {
-            return excursion::set_out(walker);
-        }
-        if walker.dice.chance(params.turn_back_share) {
-            wall_following::turn_back(walker);
-        }
+    let exposed = matches!(motion, Motion::Excursion { .. });
+    if let Some(onset) = walker.gait.renew(params, walker.temperament, exposed, now_s, walker.dice) {
+        return steering::decide(walker, motion, onset);
     }
     let pace = walker.gait.pace(params, now_s, end_s);
     if pace.speed_m_s == 0.0 {
@@ -75,13 +94,14 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
 fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion {
     let map = walker.habitat.map();
     let (to, on_arrival): (_, &dyn Fn(&mut Walker) -> Motion) = match motion {
+        Motion::Excursion { .. } => return steering::go(walker, motion, pace),
+        _ if steering::steers(walker.habitat.params(), &motion) => return steering::go(walker, motion, pace),
         Motion::Adrift { side } => return wall_following::choose_wall(walker, walker.path.end(), side),
         Motion::AlongWall => return wall_following::follow(walker, pace),
         Motion::Approach { to, short_m } => return approach::close_in(walker, to, short_m, pace, end_s),
         Motion::Halted { .. } => return motion,
         Motion::ToWall { landing } => (landing, &|_| Motion::AlongWall),
         Motion::Crossing { to } => (to, &|_| Motion::ADRIFT),
-        Motion::Excursion { next, left_m } => (next, &move |walker| excursion::go_on(walker, left_m)),
         Motion::Dodging { next, then: Some(then) } => (next, &move |_| Motion::Dodging { next: then, then: None }),
         Motion::Dodging { next, then: None } => (next, &wall_following::rejoin_wall),
     };

@@ -12,7 +12,9 @@ use super::path::Path;
 use super::perception::{PerceptionDisc, Percepts, is_available};
 use super::population::{Mouse, Roster};
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
-use crate::level::{Condition, Sex, Thing};
+use super::sway;
+use super::temperament::Temperament;
+use crate::level::{Condition, Level, Sex, Thing};
 use crate::map::{Point, Side, degrees};
 use crate::units::stopwatch_text;
 
@@ -22,7 +24,7 @@ use crate::units::stopwatch_text;
 pub struct Animal {
     pub id: AgentId,
     pub sex: Sex,
-    /// Metres east and north of the map's bottom-left corner.
+    /// Metres east and north of the map's bottom-left corner, with any sway and tracker noise.
     pub at: Point,
     pub desire: Desire,
     /// Its word in `tracks.csv`, such as `along_wall`.
@@ -71,15 +73,16 @@ pub struct Inspection {
     pub noticed: Vec<Noticed>,
 }
 
-type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &'a Path);
+type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &'a Path, &'a Temperament);
 
-fn animal((id, origin, rodent, desire, motion, path): Looks, t_s: f64) -> Animal {
+fn animal((id, origin, rodent, desire, motion, path, temperament): Looks, level: &Level, t_s: f64) -> Animal {
     let condition = match rodent.breeding {
         Breeding::Immature => Condition::Immature,
         Breeding::Pregnant { .. } => Condition::Pregnant,
         Breeding::Ready | Breeding::Recovering { .. } => Condition::Ready,
     };
     let (at, facing, course) = (path.at(t_s), path.facing_at(t_s), path.course_at(t_s));
+    let at = sway::seen_at(level, *id, temperament, at, t_s);
     let motion = path.activity_at(t_s).unwrap_or_else(|| motion.activity(t_s > 0.0)).name();
     Animal { id: *id, sex: rodent.sex, at, desire: *desire, motion, condition, facing, course, origin: origin.0 }
 }
@@ -94,8 +97,8 @@ impl Simulation {
     #[doc(hidden)]
     pub fn animals_at(&self, t_s: f64) -> Vec<Animal> {
         let Some(mut query) = self.world.try_query::<Looks>() else { return Vec::new() };
-        let mut animals = Vec::with_capacity(self.population());
-        query.iter(&self.world).for_each(|looks| animals.push(animal(looks, t_s)));
+        let (level, mut animals) = (self.level(), Vec::with_capacity(self.population()));
+        query.iter(&self.world).for_each(|looks| animals.push(animal(looks, level, t_s)));
         animals.sort_by_key(|animal| animal.id);
         animals
     }
@@ -134,7 +137,8 @@ impl Simulation {
     #[doc(hidden)]
     pub fn inspect(&self, id: AgentId, t_s: f64) -> Option<Inspection> {
         let entity = self.entity(id)?;
-        let (mouse, mut animal) = (Mouse::copied_from(entity)?, animal(entity.get_components::<Looks>().ok()?, t_s));
+        let (mouse, mut animal) =
+            (Mouse::copied_from(entity)?, animal(entity.get_components::<Looks>().ok()?, self.level(), t_s));
         let noticed = self.noticed(&mouse, t_s);
         let seen = noticed.iter().filter(|(_, noticed)| !noticed.hidden).map(|(presence, _)| *presence);
         let reason = desire::reason(entity.get_components::<Body>().ok()?, t_s, seen);

@@ -16,7 +16,9 @@ use super::path::Path;
 use super::perception::PerceptionDisc;
 use super::rhythm::Rhythm;
 use super::rodent::{AgentId, Origin, Rodent};
+use super::steering::Steering;
 use super::targeting::Target;
+use super::temperament::Temperament;
 use super::wall_following::WallHeading;
 use super::{Clock, Habitat};
 use crate::level::{Condition, Sex, Thing};
@@ -62,6 +64,8 @@ state! {
     motion: Motion,
     heading: WallHeading,
     gait: Gait,
+    steering: Steering,
+    temperament: Temperament,
     path: Path,
     courtship: Courtship,
     scent: Scent,
@@ -169,6 +173,8 @@ fn spawn(
         motion: Motion::ADRIFT,
         heading: WallHeading::default(),
         gait: Gait::default(),
+        steering: Steering::default(),
+        temperament: Temperament::new(habitat.level.seed, id, now_s),
         path: Path::standing(map.nearest_free_place(wanted).unwrap_or(wanted), facing, now_s),
         courtship: Courtship::Single,
         scent: Scent::default(),

@@ -1,6 +1,7 @@
 //! Reaching the nearest wall, and following it (sections 3.2.2 and 3.2.3 of the paper).
 //!
-//! The rule picks the next wall face, cell by cell. The animal itself walks the smooth contour beside those faces.
+//! The rule picks the next wall face, cell by cell. The animal walks the smooth contour beside those faces or, if it
+//! looks ahead, runs at a point that slides along it (see `steering`).
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::figure4::{Aim, Openings, WallPosition, figure_4};
 use super::motion::{Motion, Walker};
 use super::path::{Leg, Pace};
+use crate::level::Params;
 use crate::map::{Cell, Compass, Corner, Face, Map, Passage, Piece, Point, Side, nearest_on_segment};
 
 /// An animal meets a wall head on, and tosses a coin, if its course is within about 15 degrees of square to it.
@@ -35,6 +37,23 @@ impl Default for WallHeading {
 }
 
 impl WallHeading {
+    pub(super) fn way(&self) -> Point {
+        self.face.along(self.side).step().as_dvec2()
+    }
+
+    pub(super) fn outwards(&self) -> Point {
+        self.face.normal()
+    }
+
+    /// A mouse that ever leaves walls does not circle a table leg.
+    fn ends_lap(&mut self, params: &Params) -> bool {
+        let lapped = self.winding >= MOST_WINDING && params.excursions_per_min > 0.0;
+        if lapped {
+            self.winding = 0;
+        }
+        lapped
+    }
+
     fn reversed(self, piece: &Piece) -> Self {
         Self { side: self.side.other(), next: (piece.last_index() + 1).saturating_sub(self.next.max(1)), ..self }
     }
@@ -72,13 +91,12 @@ pub(super) fn choose_wall(walker: &mut Walker, near: Point, side: Option<Side>) 
     Motion::ToWall { landing }
 }
 
-/// The nearest point of the contour beside the nearest wall.
-pub(super) fn nearest_contour(walker: &Walker) -> Option<Point> {
-    let here = walker.path.end();
-    let piece = piece(walker, walker.habitat.map().nearest_face(here)?)?;
-    landings(piece, Side::Left, here)
-        .map(|(landing, _)| landing)
-        .min_by(|a, b| a.distance_squared(here).total_cmp(&b.distance_squared(here)))
+/// The nearest point of the piece of contour that it follows, if it can walk there.
+pub(super) fn abreast(walker: &Walker) -> Option<Point> {
+    let (here, WallHeading { face, side, next, .. }) = (walker.path.end(), *walker.heading);
+    let piece = piece(walker, face)?;
+    let point = nearest_on_segment(here, piece.point(next.saturating_sub(1), side), piece.point(next, side));
+    walker.habitat.map().can_walk(here, point).then_some(point)
 }
 
 /// The point nearest to `near` on each leg of a piece, with the index of the leg's end.
@@ -136,28 +154,60 @@ pub(super) fn follow(walker: &mut Walker, pace: Pace) -> Motion {
             Leg::Blocked => return Motion::ADRIFT,
             Leg::Arrived => {}
         }
-        let Some(onward) = look_ahead(walker, piece) else {
+        let Some(onward) = look_ahead(walker, piece, walker.path.end()) else {
             walker.path.stay(pace.until_s);
             break;
         };
         piece = onward.piece;
-        // A mouse that ever leaves walls does not circle a table leg.
-        if walker.heading.winding >= MOST_WINDING && params.excursions_per_min > 0.0 {
-            walker.heading.winding = 0;
+        if walker.heading.ends_lap(params) {
             return super::excursion::leave_for_good(walker);
         }
         if onward.in_nook && walker.dice.chance(params.corner_stop_share) {
-            walker.gait.pause(walker.path.end_s(), params.corner_s, walker.dice);
+            walker.linger(params.corner_s);
             break;
         }
     }
     Motion::AlongWall
 }
 
+/// What stops a point that slides along the contour.
+#[derive(Clone, Copy)]
+pub(super) enum Landmark {
+    /// An inside corner.
+    Nook,
+    /// It has gone right round a post or a block.
+    Lapped,
+    /// An edit has taken the wall away, or the way on cannot be walked.
+    WallGone,
+}
+
+/// Moves a point of the contour up to `by_m` along it, as far as the animal could walk straight to it.
+pub(super) fn slide(walker: &mut Walker, mut at: Point, mut by_m: f64) -> (Point, Option<Landmark>) {
+    let (map, here) = (walker.habitat.map(), walker.path.end());
+    let Some(mut piece) = piece(walker, walker.heading.face) else { return (at, Some(Landmark::WallGone)) };
+    for _ in 0..MOST_POINTS_SKIPPED {
+        let point = piece.point(walker.heading.next, walker.heading.side);
+        let leg_m = at.distance(point);
+        let onward = if leg_m <= by_m { point } else { at.move_towards(point, by_m.max(0.0)) };
+        if !map.can_walk(here, onward) {
+            return (at, (at.distance(here) < 1e-6).then_some(Landmark::WallGone));
+        }
+        (at, by_m) = (onward, by_m - leg_m);
+        let Some(onward) = (by_m >= 0.0).then(|| look_ahead(walker, piece, at)).flatten() else { break };
+        piece = onward.piece;
+        if walker.heading.ends_lap(walker.habitat.params()) {
+            return (at, Some(Landmark::Lapped));
+        } else if onward.in_nook {
+            return (at, Some(Landmark::Nook));
+        }
+    }
+    (at, None)
+}
+
 /// The printed rule has no case for a wall that ends, so the animal keeps its direction until it meets another.
 fn go_straight_on(walker: &mut Walker) -> Motion {
     let (map, here, gap_m) = (walker.habitat.map(), walker.path.end(), walker.habitat.params().wall_gap_m);
-    let way = walker.heading.face.along(walker.heading.side).step().as_dvec2();
+    let way = walker.heading.way();
     let open_m = map.open_distance(here, way, f64::INFINITY);
     // It stops nearer to that wall than to any beside it, so that it is the one chosen.
     let beside_m = gap_m.min(map.cell_m() / 2.0);
@@ -173,8 +223,9 @@ struct Onward<'a> {
 /// Having reached a point of the contour, chooses the next one worth walking to. `None` if there is no room to walk.
 ///
 /// Where cells are finer than the gap to the wall, many faces share nearly the same point, and it skips those.
-fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece) -> Option<Onward<'a>> {
-    let (map, here) = (walker.habitat.map(), walker.path.end());
+#[inline(always)]
+fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece, here: Point) -> Option<Onward<'a>> {
+    let map = walker.habitat.map();
     let least_m = walker.habitat.params().wall_gap_m * 0.6;
     let start = *walker.heading;
     let mut onward = Onward { piece, in_nook: false };

@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         look::switch(ui, &mut preset, &Preset::ALL.map(|preset| (preset, preset.name())));
         if preset != level.preset {
             let mut params = level.params.clone();
-            params.adopt(preset);
+            params.adopt(level.preset, preset);
             actions.push(Edit::SetParams(preset, Box::new(params)).into());
         }
         if ui

@@ -1,0 +1,67 @@
+//! A file of parameter values, as `thigmo fit` writes and `--params` reads.
+
+use std::path::Path;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use super::params::{Kind, Param};
+use super::read::{Source, options, pairs_in_order};
+use super::{Level, Params};
+use crate::error::{Error, Result};
+use crate::files;
+
+/// The newest version of the file that this program reads, and the one that it writes.
+const FORMAT: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(rename = "Parameters", deny_unknown_fields)]
+struct Document<'a> {
+    #[serde(rename = "format")]
+    _format: u32,
+    #[serde(borrow, deserialize_with = "pairs_in_order")]
+    params: Vec<(String, &'a RawValue)>,
+}
+
+/// All that every version of the file has in common.
+#[derive(Deserialize)]
+#[serde(rename = "Parameters")]
+struct Version<'a> {
+    #[serde(borrow)]
+    format: &'a RawValue,
+}
+
+/// Sets the parameters that `text` names.
+pub(super) fn apply(text: &str, params: &mut Params) -> Result<()> {
+    let source = Source(text);
+    if text.trim_start().starts_with("Level") {
+        return Err(Error::input("this is a level; `--params` takes the file that `thigmo fit` writes"));
+    }
+    let version: Version = options().from_str(text).map_err(|error| source.fault(text, error))?;
+    source.checked(version.format, |format: u32| match format {
+        1..=FORMAT => Ok(()),
+        _ => Err(Error::input(format!(
+            "this file has format {format}, and this thigmo reads format {FORMAT}; update thigmo"
+        ))),
+    })?;
+    let document: Document = options().from_str(text).map_err(|error| source.fault(text, error))?;
+    source.set_params(&document.params, params)
+}
+
+/// The file's text, with `notes` as comments above it and a comment beside each value.
+pub(crate) fn write(notes: &str, values: &[(&Param, f64, String)]) -> String {
+    let notes = String::from_iter(notes.lines().map(|line| format!("{}\n", format!("// {line}").trim_end())));
+    let lines = String::from_iter(values.iter().map(|(param, value, comment)| {
+        let text = param.text(*value);
+        let text = if matches!(param.kind, Kind::Number { .. }) { text } else { format!("\"{text}\"") };
+        format!("        {:32} // {comment}\n", format!("\"{}\": {text},", param.name))
+    }));
+    format!("{notes}Parameters(\n    format: {FORMAT},\n    params: {{\n{lines}    }},\n)\n")
+}
+
+impl Level {
+    /// Sets the parameters that a file names, as `--params` does.
+    pub(crate) fn set_from_file(&mut self, path: &Path) -> Result<()> {
+        apply(&files::decode_text(&files::read_bytes(path)?), &mut self.params).map_err(|error| error.in_file(path))
+    }
+}
