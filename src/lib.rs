@@ -11,6 +11,7 @@ mod app;
 mod cli;
 mod error;
 mod files;
+mod fit;
 mod level;
 mod map;
 mod report;

@@ -82,7 +82,7 @@ pub(super) fn onsets(states: impl Iterator<Item = Option<bool>>) -> f64 {
 }
 
 /// NaN for no values.
-pub(super) fn mean(values: impl Iterator<Item = f64>) -> f64 {
+pub fn mean(values: impl Iterator<Item = f64>) -> f64 {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     sum / count
 }

@@ -8,6 +8,6 @@ mod read;
 mod track;
 
 pub use arena::{Arena, Bands, Whereabouts};
-pub use figures::{Figure, Figures, percentile};
+pub use figures::{Figure, Figures, mean, percentile};
 pub use read::{Corners, ReadOptions, Reading, YAxis, read};
 pub use track::{Fix, Method, Samples, Track};

@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file.
 
 mod export;
+mod fit;
 mod import;
 mod levels;
 mod params;
@@ -44,6 +45,8 @@ enum Command {
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
     Remake(remake::Args),
+    /// Estimate the movement parameters from the tracks of real mice
+    Fit(Box<fit::Args>),
     /// Convert a map into a level file
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
@@ -62,6 +65,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
+        Some(Command::Fit(args)) => fit::fit(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),

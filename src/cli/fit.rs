@@ -1,0 +1,55 @@
+//! `thigmo fit`
+
+use std::io::Write;
+use std::path::PathBuf;
+
+use super::progress::Progress;
+use super::tracks::{self, MethodFlags, TrackFlags};
+use crate::error::{Error, Result};
+use crate::files::{Draft, write_failed};
+use crate::fit::Request;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Track files, or the folders of runs. Each animal is taken to be alone, and just put down
+    #[arg(value_name = "TRACKS", required = true)]
+    tracks: Vec<PathBuf>,
+    /// The arena: a built-in level, a .ron file or a map [default: a run's own, or open-field]
+    #[arg(long, value_name = "LEVEL")]
+    level: Option<PathBuf>,
+    /// The parameter file to write, for --params
+    #[arg(long, value_name = "FILE")]
+    out: PathBuf,
+    /// Chooses the random numbers; the same seed gives the same fit
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// How many cores to use; the fit does not depend on it [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    #[command(flatten)]
+    reading: TrackFlags,
+    #[command(flatten)]
+    definitions: MethodFlags,
+}
+
+pub(super) fn fit(args: &Args) -> Result<()> {
+    let level = tracks::level(args.level.as_deref(), &args.tracks)?;
+    let tracks = args.reading.read(&args.tracks, &level)?;
+    let mut draft = Draft::begin(&args.out)?;
+    let request = Request {
+        level: &level,
+        method: args.definitions.method(),
+        bands: args.definitions.bands(),
+        seed: args.seed,
+        threads: args.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+    };
+    let progress = Progress::begin("Fitting");
+    let fit = crate::fit::fit(&tracks, &request, &|share| progress.go_on(share))?;
+    drop(progress);
+    let fit = fit.ok_or_else(|| Error::other("stopped at your request; nothing was written"))?;
+    fit.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+    draft.write_all(fit.to_ron(&level.name).as_bytes()).map_err(|error| write_failed(&args.out, error))?;
+    let earlier = draft.finish_keeping_earlier()?;
+    super::say(fit.report())?;
+    super::announce("fitted parameters, for --params", &args.out, earlier)
+}
