@@ -72,10 +72,14 @@ impl<'a> Arena<'a> {
         at.cmplt(Point::ZERO).any() || at.cmpge(self.map.size_m()).any() || self.map.is_wall(self.map.cell_at(at))
     }
 
-    /// The place itself, or the floor beside it if it is just inside a wall or off the map.
-    fn on_floor(&self, at: Point) -> Option<Point> {
+    pub(super) fn on_map(&self, at: Point) -> Point {
         let inset = Point::splat(1e-6);
-        let at = at.clamp(inset, self.map.size_m() - inset);
+        at.clamp(inset, self.map.size_m() - inset)
+    }
+
+    /// The place itself, or the floor beside it if it is just inside a wall or off the map.
+    pub fn on_floor(&self, at: Point) -> Option<Point> {
+        let at = self.on_map(at);
         if self.map.in_sight(at, at) { Some(at) } else { self.map.nearest_free_place(at) }
     }
 

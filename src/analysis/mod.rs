@@ -3,11 +3,17 @@
 //! [`read`] gives [`Track`]s, a [`Method`] cleans one and turns it into [`Samples`], and an [`Arena`] measures those.
 
 mod arena;
+mod distributions;
 mod figures;
+mod measures;
+mod occupancy;
 mod read;
 mod track;
 
 pub use arena::{Arena, Bands, Whereabouts};
+pub use distributions::{Bins, Distribution};
 pub use figures::{Figure, Figures, percentile};
+pub use measures::{Group, Measures, columns};
+pub use occupancy::{DECADES, FloorPlan, Occupancy};
 pub use read::{Corners, ReadOptions, Reading, YAxis, read};
 pub use track::{Fix, Method, Samples, Track};

@@ -1,5 +1,6 @@
 //! The command line. Each command has its own file.
 
+mod analyse;
 mod export;
 mod import;
 mod levels;
@@ -44,6 +45,9 @@ enum Command {
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
     Remake(remake::Args),
+    /// Measure real or simulated tracks, and write tables and a report
+    #[command(alias = "analyze")]
+    Analyse(Box<analyse::Args>),
     /// Convert a map into a level file
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
@@ -62,6 +66,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
+        Some(Command::Analyse(args)) => analyse::analyse(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),

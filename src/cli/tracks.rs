@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::analysis::{self, Bands, Corners, Method, ReadOptions, Track, YAxis};
+use crate::analysis::{self, Bands, Corners, Method, ReadOptions, Reading, Track, YAxis};
 use crate::error::Result;
 use crate::level::Level;
 use crate::map::Point;
@@ -14,7 +14,7 @@ const USUAL_LEVEL: &str = "open-field";
 pub(super) fn level(given: Option<&Path>, tracks: &[PathBuf]) -> Result<Level> {
     let beside = |path: &PathBuf| match path.file_name() {
         _ if path.is_dir() => Some(path.join("level.ron")),
-        Some(name) if name == "tracks.csv" => Some(path.with_file_name("level.ron")),
+        Some(name) if name == "tracks.csv" || name == "tracks.csv.gz" => Some(path.with_file_name("level.ron")),
         _ => None,
     };
     let source = given.map_or_else(
@@ -64,9 +64,16 @@ pub(super) struct TrackFlags {
 impl TrackFlags {
     /// Every animal in the files, in the level's metres. Remarks are printed.
     pub(super) fn read(&self, files: &[PathBuf], level: &Level) -> Result<Vec<Track>> {
+        let reading = self.reading(files, level, None)?;
+        reading.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+        Ok(reading.tracks)
+    }
+
+    /// `corners` take the place of those of the flags.
+    pub(super) fn reading(&self, files: &[PathBuf], level: &Level, corners: Option<&Corners>) -> Result<Reading> {
         let options = ReadOptions {
             fps: self.frame_rate,
-            corners: self.corners.clone(),
+            corners: corners.or(self.corners.as_ref()).cloned(),
             pixel_m: self.pixel_size,
             unit_m: self.track_units,
             origin: self.origin,
@@ -75,9 +82,7 @@ impl TrackFlags {
             likelihood: self.likelihood,
             species: self.species.clone(),
         };
-        let reading = analysis::read(files, &options, level.map())?;
-        reading.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
-        Ok(reading.tracks)
+        analysis::read(files, &options, level.map())
     }
 }
 

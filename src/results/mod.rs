@@ -1,5 +1,6 @@
 //! The folder that a headless run writes. Rows are streamed, and files take their names only when the run ends.
 
+pub(crate) mod analysis;
 mod checkpoint;
 mod folder;
 mod table;

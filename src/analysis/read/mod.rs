@@ -9,7 +9,10 @@ mod placing;
 mod rows;
 
 use std::fs;
+use std::io::Read;
 use std::path::{Path, PathBuf};
+
+use flate2::read::MultiGzDecoder;
 
 pub use placing::{Corners, YAxis};
 
@@ -23,6 +26,7 @@ type Format = fn(&[Row], &ReadOptions) -> Option<Result<Layout>>;
 const FORMATS: [Format; 3] = [deeplabcut::layout, ethovision::layout, named::layout];
 /// The table must begin within this many rows.
 const HEAD_ROWS: usize = 300;
+const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
 /// What a track file may not say for itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -92,8 +96,9 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    if path.join("tracks.csv").is_file() {
-        return Ok(vec![path.join("tracks.csv")]);
+    let of_a_run = ["tracks.csv", "tracks.csv.gz", "tracks.parquet"].map(|name| path.join(name));
+    if let Some(file) = of_a_run.into_iter().find(|file| file.is_file()) {
+        return Ok(vec![file]);
     }
     let is_table = |file: &PathBuf| {
         let hidden = file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
@@ -110,7 +115,7 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
-    let bytes = read_bytes(path)?;
+    let bytes = unpacked(read_bytes(path)?)?;
     if [&b"PK\x03\x04"[..], b"\x89HDF", b"PAR1", b"\xd0\xcf\x11\xe0"].iter().any(|mark| bytes.starts_with(mark)) {
         return Err(Error::input("this is not a text file; export the tracks as CSV or as text"));
     }
@@ -139,9 +144,25 @@ fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
     Ok(Reading { tracks: tracks.collect(), remarks })
 }
 
+fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
+    if !bytes.starts_with(b"\x1f\x8b") {
+        return Ok(bytes);
+    }
+    let mut text = Vec::new();
+    match MultiGzDecoder::new(&bytes[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut text) {
+        Ok(length) if (length as u64) < MAX_UNPACKED_BYTES => Ok(text),
+        Ok(_) => Err(Error::input(format!(
+            "unpacked, it is larger than the limit of {} MB; sample less often",
+            MAX_UNPACKED_BYTES >> 20
+        ))),
+        Err(error) => Err(Error::input(format!("the compressed file is damaged ({error}); copy it again"))),
+    }
+}
+
 /// Every run's file is `tracks.csv`, so its folder names it better.
 fn stem_of(path: &Path) -> String {
-    let stem = path.file_stem().unwrap_or_default();
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let stem = Path::new(name.trim_end_matches(".gz")).file_stem().unwrap_or_default();
     let folder = std::path::absolute(path).ok().and_then(|path| Some(path.parent()?.file_name()?.to_owned()));
     folder.filter(|_| stem == "tracks").unwrap_or(stem.into()).to_string_lossy().into()
 }

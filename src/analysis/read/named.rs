@@ -59,7 +59,7 @@ fn lay_out(head: &[Row], index: usize, names: &Names, spot: Spot, unit: Unit, op
     Ok(Layout {
         id: names.any(&IDS),
         species: names.any(&["species"]),
-        exact: ["ts", "xm", "desire", "motion"].iter().all(|name| names.any(&[name]).is_some()),
+        exact: ["ts", "id", "species", "xm"].iter().all(|name| names.any(&[name]).is_some()),
         remarks,
         ..Layout::simple(index + 1, head[index].width(), clock, spot, unit)
     })
