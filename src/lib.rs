@@ -8,6 +8,7 @@
 mod analysis;
 #[cfg(feature = "app")]
 mod app;
+mod blind;
 mod cli;
 mod error;
 mod files;

@@ -15,5 +15,6 @@ pub use distributions::{Bins, Distribution};
 pub use figures::{Figure, Figures, percentile};
 pub use measures::{Group, Measures, columns};
 pub use occupancy::{DECADES, FloorPlan, Occupancy};
-pub use read::{Corners, ReadOptions, Reading, YAxis, read};
+pub(crate) use read::rows;
+pub use read::{Corners, PixelGrid, ReadOptions, Reading, YAxis, read};
 pub use track::{Fix, Method, Samples, Track};

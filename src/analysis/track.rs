@@ -21,7 +21,7 @@ pub struct Track {
     pub name: String,
     /// Each is later than the last. Frames in which the animal was not found have none.
     pub fixes: Vec<Fix>,
-    /// Whether it comes straight from a simulation, and so has no tracker's errors to clean away.
+    /// Whether it comes straight from a simulation, and so has no tracker's jumps to clean away.
     pub exact: bool,
 }
 
@@ -58,6 +58,14 @@ pub struct Samples {
 impl Track {
     pub fn duration_s(&self) -> f64 {
         self.fixes.last().map_or(0.0, |last| last.t_s - self.fixes[0].t_s)
+    }
+
+    /// On the straight line between two fixes, or at the nearer end of the track. It must have a fix.
+    pub fn place_at(&self, t_s: f64) -> Point {
+        let next = self.fixes.partition_point(|fix| fix.t_s <= t_s);
+        let from = self.fixes[next.saturating_sub(1)];
+        let to = self.fixes.get(next).filter(|_| next > 0);
+        to.map_or(from.at, |to| from.at.lerp(to.at, (t_s - from.t_s) / (to.t_s - from.t_s)))
     }
 
     /// The usual time between its rows.

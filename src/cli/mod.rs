@@ -1,6 +1,7 @@
 //! The command line. Each command has its own file.
 
 mod analyse;
+mod blind;
 mod export;
 mod import;
 mod levels;
@@ -48,6 +49,8 @@ enum Command {
     /// Measure real or simulated tracks, and write tables and a report
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Args>),
+    /// Make a blind test of real against simulated mice for an expert, or score the answers
+    Blind(Box<blind::Args>),
     /// Convert a map into a level file
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
@@ -67,6 +70,7 @@ pub fn main() -> ExitCode {
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Analyse(args)) => analyse::analyse(&args),
+        Some(Command::Blind(args)) => blind::blind(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),

@@ -6,7 +6,7 @@ mod deeplabcut;
 mod ethovision;
 mod named;
 mod placing;
-mod rows;
+pub(crate) mod rows;
 
 use std::fs;
 use std::io::Read;
@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 
 use flate2::read::MultiGzDecoder;
 
-pub use placing::{Corners, YAxis};
+pub use placing::{Corners, PixelGrid, YAxis};
 
 use super::Track;
 use crate::error::{Error, Result};
@@ -70,6 +70,8 @@ impl Default for ReadOptions {
 pub struct Reading {
     /// At least one, each with a name of its own and at least two fixes.
     pub tracks: Vec<Track>,
+    /// For each track, the pixels to which its tracker rounded it, if it did.
+    pub pixel_grids: Vec<Option<PixelGrid>>,
     /// What the user should know, such as a guess at the origin.
     pub remarks: Vec<String>,
 }
@@ -80,8 +82,10 @@ pub fn read(paths: &[PathBuf], options: &ReadOptions, map: &Map) -> Result<Readi
     let mut names = std::collections::HashSet::new();
     for path in paths {
         for file in files_of(path)? {
-            let Reading { tracks, remarks } = read_file(&file, options, map).map_err(|error| error.in_file(&file))?;
+            let Reading { tracks, pixel_grids, remarks } =
+                read_file(&file, options, map).map_err(|error| error.in_file(&file))?;
             reading.remarks.extend(remarks.iter().map(|remark| format!("{}: {remark}", file.display())));
+            reading.pixel_grids.extend(pixel_grids);
             for track in tracks {
                 let candidates = (2..).map(|number| format!("{} ({number})", track.name));
                 let name = [track.name.clone()].into_iter().chain(candidates).find(|name| names.insert(name.clone()));
@@ -134,14 +138,15 @@ fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
     let layout = layout?;
     let mut remarks = layout.remarks.clone();
     let mut table = rows::collect(rows::of(&text, separator).skip(layout.first_row), &layout, options, &mut remarks)?;
-    placing::place(&mut table, &layout, options, map, &mut remarks)?;
+    let grid = placing::place(&mut table, &layout, options, map, &mut remarks)?;
+    let pixel_grids = vec![grid; table.animals.len()];
     let stem = stem_of(path);
     let alone = table.animals.len() == 1;
     let tracks = table.animals.into_iter().map(|(id, fixes)| {
         let name = if alone { stem.clone() } else { format!("{stem}/{id}") };
         Track { name, fixes, exact: layout.exact }
     });
-    Ok(Reading { tracks: tracks.collect(), remarks })
+    Ok(Reading { tracks: tracks.collect(), pixel_grids, remarks })
 }
 
 fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {

@@ -61,36 +61,51 @@ impl Floor {
         Self { min: cells.min.as_dvec2() * map.cell_m(), size: cells.size().as_dvec2() * map.cell_m() }
     }
 
-    fn share_beyond(self, table: &Table, overhang: f64) -> f64 {
+    fn share_beyond(self, table: &Table, to_level: DMat3, overhang: f64) -> f64 {
         let (middle, reach) = (self.min + self.size / 2.0, self.size * (0.5 + overhang));
-        places(table).filter(|at| !(*at - middle).abs().cmple(reach).all()).count() as f64
-            / places(table).count() as f64
+        let beyond = places(table).filter(|at| !(project(to_level, *at) - middle).abs().cmple(reach).all());
+        beyond.count() as f64 / places(table).count() as f64
     }
 }
 
+/// The places that a tracker which reports whole pixels can report.
+#[derive(Clone, Copy, Debug)]
+pub struct PixelGrid {
+    to_level: DMat3,
+}
+
+impl PixelGrid {
+    pub fn nearest(&self, at: Point) -> Point {
+        project(self.to_level, project(self.to_level.inverse(), at).round())
+    }
+}
+
+/// What lies beyond a camera's horizon goes far away.
+fn project(map: DMat3, at: Point) -> Point {
+    let place = map * at.extend(1.0);
+    place.truncate() / place.z.max(1e-6)
+}
+
+/// Moves the table's places into the level.
 pub(super) fn place(
     table: &mut Table,
     layout: &Layout,
     options: &ReadOptions,
     map: &Map,
     remarks: &mut Vec<String>,
-) -> Result<()> {
+) -> Result<Option<PixelGrid>> {
     let floor = Floor::of(map);
     // The flags are meant for the real tracks that a simulated one is read beside.
-    let way_out = if layout.exact {
-        "give the --level that it was run on"
+    let (to_level, way_out) = if layout.exact {
+        (DMat3::IDENTITY, "give the --level that it was run on")
     } else if let Some(corners) = &options.corners {
-        let to_square = homography(corner_places(corners, table)?)?;
-        shift(table, |at| {
-            let place = to_square * at.extend(1.0);
-            floor.min + place.truncate() / place.z.max(1e-6) * floor.size
-        });
-        "check --corners"
+        let from_square = DMat3::from_translation(floor.min) * DMat3::from_scale(floor.size);
+        (from_square * homography(corner_places(corners, table)?)?, "check --corners")
     } else {
-        scale(table, layout.unit, options, floor, map, remarks)?;
-        "check --level, and give the floor's --corners, or the file's --pixel-size or --units"
+        let way_out = "check --level, and give the floor's --corners, or the file's --pixel-size or --track-units";
+        (scale(table, layout.unit, options, floor, map, remarks)?, way_out)
     };
-    let beyond = floor.share_beyond(table, OVERHANG);
+    let beyond = floor.share_beyond(table, to_level, OVERHANG);
     if beyond > 0.25 {
         let [width, height] = floor.size.to_array().map(length_text);
         let percent = 100.0 * beyond;
@@ -101,17 +116,19 @@ pub(super) fn place(
     if beyond > STRAYS {
         remarks.push(format!("{:.0}% of the places lie off the level's floor; {way_out}", 100.0 * beyond));
     }
-    Ok(())
+    let grid = places(table).all(|at| at == at.round()).then_some(PixelGrid { to_level });
+    table.animals.iter_mut().flat_map(|(_, fixes)| fixes).for_each(|fix| fix.at = project(to_level, fix.at));
+    Ok(grid)
 }
 
 fn scale(
-    table: &mut Table,
+    table: &Table,
     unit: Unit,
     options: &ReadOptions,
     floor: Floor,
     map: &Map,
     remarks: &mut Vec<String>,
-) -> Result<()> {
+) -> Result<DMat3> {
     let (unit_m, usual_axis) = match (unit, options.pixel_m, options.unit_m) {
         (Unit::Metres(unit_m), ..) | (Unit::Unknown, None, Some(unit_m)) => (unit_m, YAxis::Up),
         (_, Some(pixel_m), _) => (pixel_m, YAxis::Down),
@@ -127,30 +144,26 @@ fn scale(
     };
     let is_down = options.y_axis.unwrap_or(usual_axis) == YAxis::Down;
     let factor = Point::new(unit_m, if is_down { -unit_m } else { unit_m });
+    let matching = |in_file: Point, in_level: Point| {
+        DMat3::from_translation(in_level - in_file * factor) * DMat3::from_scale(factor)
+    };
     if let Some(origin) = options.origin {
-        shift(table, |at| floor.min + (at - origin) * factor);
-        return Ok(());
+        return Ok(matching(origin, floor.min));
     }
     // A picture's first pixel is its top-left one.
-    let zero = Point::new(0.0, if is_down { map.size_m().y } else { 0.0 });
-    shift(table, |at| zero + at * factor);
-    if floor.share_beyond(table, OVERHANG / 4.0) > STRAYS {
-        let edge = |share| {
-            Point::from([0, 1].map(|axis| percentile(&mut Vec::from_iter(places(table).map(|at| at[axis])), share)))
-        };
-        let offset = floor.min + floor.size / 2.0 - edge(0.01).midpoint(edge(0.99));
-        shift(table, |at| at + offset);
-        remarks.push("the tracks are centred on the floor, for want of --corners or --origin".into());
+    let as_it_is = matching(Point::ZERO, Point::new(0.0, if is_down { map.size_m().y } else { 0.0 }));
+    if floor.share_beyond(table, as_it_is, OVERHANG / 4.0) <= STRAYS {
+        return Ok(as_it_is);
     }
-    Ok(())
+    let edge = |share| {
+        Point::from([0, 1].map(|axis| percentile(&mut Vec::from_iter(places(table).map(|at| at[axis])), share)))
+    };
+    remarks.push("the tracks are centred on the floor, for want of --corners or --origin".into());
+    Ok(matching(edge(0.01).midpoint(edge(0.99)), floor.min + floor.size / 2.0))
 }
 
 fn places(table: &Table) -> impl Iterator<Item = Point> + '_ {
     table.animals.iter().flat_map(|(_, fixes)| fixes).map(|fix| fix.at)
-}
-
-fn shift(table: &mut Table, to: impl Fn(Point) -> Point) {
-    table.animals.iter_mut().flat_map(|(_, fixes)| fixes).for_each(|fix| fix.at = to(fix.at));
 }
 
 fn corner_places(corners: &Corners, table: &Table) -> Result<[Point; 4]> {

@@ -11,13 +11,13 @@ const NOT_PREY: [&str; 3] = ["cat", "person", "vehicle"];
 const MISSING: [&str; 8] = ["", "-", "na", "nan", "n/a", "#n/a", "null", "none"];
 const MAX_MAGNITUDE: f64 = 1e15;
 
-pub(super) struct Row {
+pub(crate) struct Row {
     line: usize,
     cells: csv::StringRecord,
 }
 
 /// The rows that are not blank.
-pub(super) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
+pub(crate) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let row = move |mut cells: csv::StringRecord| {
@@ -34,7 +34,7 @@ pub(super) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
 }
 
 impl Row {
-    pub(super) fn cells(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(str::trim)
     }
 
@@ -43,16 +43,16 @@ impl Row {
     }
 
     /// Empty past the row's end.
-    pub(super) fn cell(&self, column: usize) -> &str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
     }
 
-    pub(super) fn refuse(&self, cause: impl Into<String>) -> Error {
+    pub(crate) fn refuse(&self, cause: impl Into<String>) -> Error {
         Error::input(cause).at_line(self.line)
     }
 
     /// `None` for a missing value.
-    pub(super) fn number(&self, column: usize) -> Result<Option<f64>> {
+    pub(crate) fn number(&self, column: usize) -> Result<Option<f64>> {
         let cell = self.cell(column);
         // No tracker groups thousands, so a comma is a decimal one.
         let number = cell.parse().or_else(|_| cell.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse());

@@ -6,7 +6,7 @@ use super::Analysis;
 use crate::analysis::{Bands, DECADES, Distribution, Figures, FloorPlan, Group, Measures, Method, Occupancy, columns};
 use crate::report::statistics::Summary;
 use crate::report::{Chart, Html, Mark, Page, Series, Table, data_url, escape, heat_colour, number, series_colour};
-use crate::units::{length_text, stopwatch_text, trimmed};
+use crate::units::{length_text, trimmed};
 
 // Of each group. The tables beside the report hold every animal.
 const MOST_PATHS: usize = 12;
@@ -54,17 +54,27 @@ pub(super) fn report(analysis: &Analysis, maps: &Maps) -> String {
 }
 
 fn introduction(group: &Group) -> String {
-    let each = stopwatch_text(Summary::of(group.animals.iter().map(|animal| animal.samples.tracked_s())).mean);
+    let each_s = Summary::of(group.animals.iter().map(|animal| animal.samples.tracked_s())).mean;
     match group.animals.len() {
-        1 => format!("“{}” is one animal, followed for {each}.", group.name),
-        count => format!("“{}” is {count} animals, followed for {each} on average.", group.name),
+        1 => format!("The group “{}” is one animal, followed for {}.", group.name, time_text(each_s)),
+        count => {
+            format!("The group “{}” has {count} animals, followed for {} on average.", group.name, time_text(each_s))
+        }
+    }
+}
+
+fn time_text(time_s: f64) -> String {
+    match time_s {
+        ..120.0 => format!("{} s", trimmed(time_s, 1)),
+        ..7200.0 => format!("{} min", trimmed(time_s / 60.0, 1)),
+        _ => format!("{} h", trimmed(time_s / 3600.0, 1)),
     }
 }
 
 fn figures(page: &mut Page, analysis: &Analysis) {
     let labels = columns(analysis.level).into_iter().map(|(_, label)| label).enumerate();
     let [one, other] = analysis.groups else {
-        let mut table = Table::new(["", "Mean (95% interval)", "SD", "Animals"]);
+        let mut table = Table::new(["", "Mean (95% CI)", "SD", "Animals"]);
         for (index, label) in labels {
             let all = Summary::of(analysis.groups[0].column(index));
             table.row([label, all.estimate().text(), number(all.sd), all.count.to_string()]);
@@ -72,8 +82,7 @@ fn figures(page: &mut Page, analysis: &Analysis) {
         page.table(table);
         return;
     };
-    let [first, second] = [one, other].map(|group| format!("{}: mean ± SD", group.name));
-    let mut table = Table::new(["", &first, &second, "Difference (95% interval)", "Effect size g (95% interval)"]);
+    let mut table = Table::new(["Mean ± SD", &one.name, &other.name, "Difference (95% CI)", "Effect size (95% CI)"]);
     let spread = |all: Summary| match all.count {
         0 | 1 => number(all.mean),
         _ => format!("{} ± {}", number(all.mean), number(all.sd)),
@@ -149,7 +158,7 @@ fn animals(page: &mut Page, analysis: &Analysis, group: &Group, nth: usize, plan
     page.table(table).figures(320, group.animals.iter().take(MOST_PATHS).map(portrait));
     page.note(&format!(
         "Each path, for its first {} at most, and where the time was spent, on a scale of its own.{}",
-        stopwatch_text(MOST_PATH_SAMPLES as f64 * analysis.method.step_s),
+        time_text(MOST_PATH_SAMPLES as f64 * analysis.method.step_s),
         if group.animals.len() > MOST_PATHS { " Only the first animals are shown; animals.csv has all." } else { "" }
     ));
 }
@@ -178,7 +187,7 @@ fn method(method: Method, bands: Bands) -> [String; 5] {
     [
         format!(
             "A tracker's rows are cleaned: the first {skip_s} s go, and so does any row more than {jump} from the median \
-             of the five round it. Tracks straight from a simulation have no such errors, and keep every row."
+             of the five round it. Tracks straight from a simulation have no jumps, and keep every row."
         ),
         format!("Every track is resampled linearly each {step_s} s. Gaps longer than {max_gap_s} s are left out."),
         format!(
