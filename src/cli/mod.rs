@@ -1,5 +1,7 @@
 //! The command line. Each command has its own file.
 
+mod analyse;
+mod blind;
 mod export;
 mod fit;
 mod import;
@@ -47,6 +49,11 @@ enum Command {
     Remake(remake::Args),
     /// Estimate the movement parameters from the tracks of real mice
     Fit(Box<fit::Args>),
+    /// Measure real or simulated tracks, and write tables and a report
+    #[command(alias = "analyze")]
+    Analyse(Box<analyse::Args>),
+    /// Make a blind test of real against simulated mice for an expert, or score the answers
+    Blind(Box<blind::Args>),
     /// Convert a map into a level file
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
@@ -66,6 +73,8 @@ pub fn main() -> ExitCode {
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Fit(args)) => fit::fit(&args),
+        Some(Command::Analyse(args)) => analyse::analyse(&args),
+        Some(Command::Blind(args)) => blind::blind(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),

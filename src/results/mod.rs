@@ -1,5 +1,6 @@
 //! The folder that a headless run writes. Rows are streamed, and files take their names only when the run ends.
 
+pub(crate) mod analysis;
 mod checkpoint;
 mod folder;
 mod table;
@@ -15,6 +16,7 @@ use serde_json::{Value, json};
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
+pub(crate) use table::text_field;
 
 use crate::error::Result;
 use crate::files::Draft;
