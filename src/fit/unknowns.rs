@@ -50,11 +50,11 @@ pub(super) struct Spread {
 
 pub(super) const SPREADS: &[Spread] = &[
     Spread { name: "speed_spread", usual: 0.2, scales: &["speed_m_s"], marker: TOP_SPEED },
-    Spread { name: "pause_spread", usual: 0.2, scales: &["pause_s", "corner_s"], marker: PAUSE_SHARE },
+    Spread { name: "pause_spread", usual: 0.1, scales: &["pause_s", "corner_s"], marker: PAUSE_SHARE },
     Spread { name: "excursion_spread", usual: 0.3, scales: &["excursions_per_min"], marker: WALL_SHARE },
     Spread { name: "fidget_spread", usual: 0.3, scales: &["wobble_deg", "sway_m"], marker: TURN },
     Spread { name: "gap_spread", usual: 0.1, scales: &["wall_gap_m"], marker: RESTING_GAP },
-    Spread { name: "novelty_spread", usual: 0.3, scales: &["novelty_speed", "novelty_unrest"], marker: EARLY_HURRY },
+    Spread { name: "novelty_spread", usual: 0.3, scales: &["novelty_speed"], marker: EARLY_HURRY },
 ];
 
 pub(super) fn param(name: &str) -> &'static Param {

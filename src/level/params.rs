@@ -162,7 +162,7 @@ declare! {
     "Walls" {
         wall_gap_m: f64 = [0.03, 0.03], number("m", 0.005, 0.5), "Gap to the wall", "From a wall's face to the middle of a mouse that follows it.", OPEN_FIELD;
         running_gap_m: f64 = [0.005, 0.0], number("m", 0.0, 0.5), "Gap when running", "How much further from the wall it keeps at its running speed.", OPEN_FIELD;
-        look_ahead_s: f64 = [0.25, 0.0], duration(0.0, 5.0), "Looking ahead", "It runs at the place by the wall that it would reach in this time, and so cuts corners. 0: it keeps exactly to its gap.", OPEN_FIELD;
+        look_ahead_s: f64 = [0.18, 0.0], duration(0.0, 5.0), "Looking ahead", "It runs at the place by the wall that it would reach in this time, and so cuts corners. 0: it keeps exactly to its gap.", OPEN_FIELD;
         wobble_deg: f64 = [6.0, 0.0], number("°", 0.0, 45.0), "Wobble", "SD of the error in the direction of a stride along a wall.", OPEN_FIELD;
         round_corners: bool = [true, true], Kind::Switch, "Round corners", "Remember the wall's side and turn round outside corners. Off: Figure 4 as printed.", "reconstructed from Sall et al. 2019, Figure 6";
         affinity_weight: f64 = [1.0, 0.0], number("", 0.0, 5.0), "Terrain preference", "How strongly a terrain's affinity biases wandering. 0: not at all.", PAPER;
@@ -173,9 +173,9 @@ declare! {
         pause_s: f64 = [0.45, 0.0], duration(0.0, 600.0), "Pause", "Mean duration of a pause between darts or shuffles. 0: constant speed.", OPEN_FIELD;
         shuffle_share: f64 = [0.3, 0.0], number("", 0.0, 0.95), "Shuffling", "Chance that a pause ends in a small, slow shift rather than a dart.", OPEN_FIELD;
         corner_stop_share: f64 = [0.35, 0.0], SHARE, "Corner stops", "Chance of stopping in an inside corner, or at the wall that ends an excursion.", OPEN_FIELD;
-        corner_s: f64 = [1.5, 1.5], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
+        corner_s: f64 = [1.8, 1.8], duration(0.1, 600.0), "Corner stay", "Mean time spent lingering in a corner.", OPEN_FIELD;
         turn_back_share: f64 = [0.06, 0.0], SHARE, "Turning back", "Chance that a dart goes back along the wall.", OPEN_FIELD;
-        excursions_per_min: f64 = [9.0, 0.0], number("/min", 0.0, 300.0), "Excursions", "Trips into the open per minute of darting along a wall. Corners add more.", OPEN_FIELD;
+        excursions_per_min: f64 = [7.0, 0.0], number("/min", 0.0, 300.0), "Excursions", "Trips into the open per minute of darting along a wall. Corners add more.", OPEN_FIELD;
         excursion_m: f64 = [0.4, 0.4], number("m", 0.02, 100.0), "Excursion length", "Mean distance gone on such a trip before making for a wall.", OPEN_FIELD;
         excursion_deg: f64 = [55.0, 55.0], number("°", 5.0, 90.0), "Excursion angle", "Mean angle to the wall at which such a trip starts.", OPEN_FIELD;
     }
@@ -190,7 +190,7 @@ declare! {
         excursion_spread: f64 = [0.3, 0.0], SHARE, "In boldness", "SD between mice of the rate of excursions, as a share of its mean.", OPEN_FIELD;
         fidget_spread: f64 = [0.25, 0.0], SHARE, "In fidgeting", "SD between mice of wobble and sway, as a share of their means.", OPEN_FIELD;
         gap_spread: f64 = [0.08, 0.0], number("", 0.0, 0.3), "In the gap", "SD between mice of the gap to the wall, as a share of its mean.", OPEN_FIELD;
-        novelty_spread: f64 = [0.4, 0.0], SHARE, "In excitement", "SD between mice of hurry and unrest when new, as a share of their means.", OPEN_FIELD;
+        novelty_spread: f64 = [0.4, 0.0], SHARE, "In hurry", "SD between mice of the hurry when new, as a share of its mean.", OPEN_FIELD;
     }
     "Tracking" {
         sway_m: f64 = [0.0, 0.0], number("m", 0.0, 0.1), "Body sway", "Mean size of the shifts of posture that are added to the places shown and written. 0: none.", OPEN_FIELD;

@@ -2,7 +2,7 @@
 
 use super::motion::{Motion, Walker};
 use super::{steering, wall_following};
-use crate::map::{Point, Side, direction};
+use crate::map::{Point, Side, direction, turn_towards};
 
 /// The SD of the logarithm of a trip's length.
 const LENGTH_SPREAD: f64 = 0.6;
@@ -14,11 +14,20 @@ const SWING: f64 = 7.0;
 /// The bend towards ground that is much better than that on the other side.
 const TERRAIN_BEND: f64 = 5.5;
 /// It makes for a wall that comes within this share of the distance that it looks ahead.
-const NOTICING: f64 = 0.53;
+const NOTICING: f64 = 0.7;
+/// The bend back to the nearest wall at the end of a trip. It doubles in `BEND_M`, so no mouse orbits a post.
+const HOMING: f64 = 7.0;
 
 /// The sign of a turn away from the wall that it follows, anticlockwise being positive.
 pub(super) fn away_from_wall(walker: &Walker) -> f64 {
     if walker.heading.side == Side::Left { -1.0 } else { 1.0 }
+}
+
+/// Straight away from the nearest wall.
+fn outwards(walker: &Walker) -> Point {
+    let here = walker.path.end();
+    let wall = walker.habitat.map().nearest_wall(here, f64::INFINITY);
+    wall.and_then(|(_, wall)| (here - wall).try_normalize()).unwrap_or(walker.path.course())
 }
 
 fn length_m(walker: &mut Walker) -> f64 {
@@ -46,7 +55,7 @@ pub(super) fn swing_out(walker: &mut Walker) -> Motion {
 /// Sets out for the wall across the way, because a short trip would only lead back to the same post.
 pub(super) fn leave_for_good(walker: &mut Walker) -> Motion {
     walker.steering.let_go();
-    match set_out(walker, walker.path.course()) {
+    match set_out(walker, -away_from_wall(walker) * outwards(walker).perp()) {
         Motion::Excursion { left_m, .. } => {
             let across_m = walker.habitat.map().open_distance(walker.path.end(), walker.path.course(), f64::INFINITY);
             Motion::Excursion { left_m: left_m.max(across_m), bend: 0.0 }
@@ -68,10 +77,14 @@ pub(super) fn go_on(
     let (here, course) = (walker.path.end(), walker.path.course());
     let reach_m = NOTICING * look_m + gap_m;
     let ahead = here + course * (map.open_distance(here, course, reach_m + gap_m / 2.0) - gap_m / 2.0).max(0.0);
-    let way = direction((bend + terrain_bend(walker)) * stride_m.min(BEND_M)).rotate(course).normalize();
+    let way = if left_m > 0.0 {
+        direction((bend + terrain_bend(walker)) * stride_m.min(BEND_M)).rotate(course).normalize()
+    } else {
+        turn_towards(course, -outwards(walker), HOMING * (1.0 - left_m / BEND_M) * stride_m)
+    };
     let meets_wall =
         steering::closes_on_wall(walker, ahead, gap_m) || !steering::has_room(walker, here + way * stride_m);
-    if meets_wall || left_m < 0.0 {
+    if meets_wall {
         return (wall_following::choose_wall(walker, if map.can_walk(here, ahead) { ahead } else { here }, None), None);
     }
     let kept = libm::exp(-stride_m / BEND_M);

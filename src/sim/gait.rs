@@ -150,3 +150,33 @@ impl Gait {
         self.pace(params, now_s, now_s + STRIDE_S)
     }
 }
+
+/// The path length per second awake of an average mouse that wanders in a room that it knows, pauses and all.
+///
+/// The losses to steering and the distance between corners were measured in a room of 3 m; a test keeps them true.
+pub fn mean_speed_m_s(params: &Params) -> f64 {
+    const STEERING: f64 = 0.92;
+    const WOBBLING_S_M: f64 = 13.5;
+    const BETWEEN_CORNERS_M: f64 = 1.8;
+    let &Params { speed_m_s, dart_s, speed_up_s, pause_s, shuffle_share, .. } = params;
+    let in_corners_s_m = |stay_s: f64| params.corner_stop_share * stay_s / BETWEEN_CORNERS_M;
+    if pause_s == 0.0 {
+        return 1.0 / (1.0 / speed_m_s + in_corners_s_m(params.corner_s));
+    }
+    // The integral of the two ramps over a bout, and its mean over log-normal bouts by Gauss-Hermite quadrature.
+    let at_full_speed_s = |mean_s: f64| -> f64 {
+        let of_bout = |(sds, weight): (f64, f64)| {
+            let bout_s = mean_s * libm::exp(DART_SPREAD * (sds - DART_SPREAD / 2.0));
+            let faded = libm::exp(-bout_s / speed_up_s);
+            weight * (bout_s * (1.0 + faded) - 2.0 * speed_up_s * (1.0 - faded))
+        };
+        [(-1.732, 1.0 / 6.0), (0.0, 2.0 / 3.0), (1.732, 1.0 / 6.0)].map(of_bout).iter().sum()
+    };
+    let wobbling = WOBBLING_S_M * params.wobble_deg.to_radians().powi(2) * speed_m_s.min(0.5);
+    let kept = if params.look_ahead_s > 0.0 { STEERING / (1.0 + wobbling) } else { 1.0 };
+    // All that goes with one dart.
+    let shuffles = shuffle_share / (1.0 - shuffle_share);
+    let shuffling_s = shuffles * (SHUFFLE_S + pause_s);
+    let length_m = kept * speed_m_s * (at_full_speed_s(dart_s) + shuffles * SHUFFLE_SPEED * at_full_speed_s(SHUFFLE_S));
+    length_m / (dart_s + pause_s + shuffling_s + length_m * in_corners_s_m(params.corner_s + shuffling_s))
+}

@@ -42,6 +42,7 @@ pub(crate) use clock::{hour, is_night};
 pub use desire::Desire;
 pub use event::{Event, EventKind};
 pub use figure4::{Aim, Openings, WallPosition, figure_4};
+pub use gait::mean_speed_m_s;
 pub use observe::{Animal, Inspection, Noticed};
 pub use rodent::AgentId;
 pub(crate) use snapshot::State;

@@ -26,7 +26,7 @@ const SLOWEST_TURNING: f64 = 0.14;
 /// Past this many radians it is turning about, which it does away from the wall.
 const ABOUT_TURN: f64 = 2.2;
 /// The SD of the turn on the spot that begins a shuffle, or a dart in the open, in radians.
-const PIVOT: f64 = 0.83;
+const PIVOT: f64 = 0.7;
 /// `wobble_deg` is for a stride of this length.
 const WOBBLE_STRIDE_M: f64 = 0.025;
 /// It stops from `speed_m_s` within this many body lengths.

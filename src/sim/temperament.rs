@@ -31,14 +31,15 @@ impl Temperament {
         Self { arrived_s, pace, idleness, boldness, fidgeting, girth, excitability }
     }
 
-    /// About 1 when it is put down, and fading to 0.
+    /// 1 when it is put down, and fading to 0.
     fn novelty(&self, params: &Params, now_s: f64) -> f64 {
-        factor(self.excitability, params.novelty_spread) * libm::exp((self.arrived_s - now_s) / params.habituation_s)
+        libm::exp((self.arrived_s - now_s) / params.habituation_s)
     }
 
     pub(super) fn speed_m_s(&self, params: &Params, now_s: f64) -> f64 {
-        let hurry = 1.0 + params.novelty_speed * self.novelty(params, now_s);
-        params.speed_m_s * factor(self.pace, params.speed_spread) * hurry
+        let hurry =
+            params.novelty_speed * factor(self.excitability, params.novelty_spread) * self.novelty(params, now_s);
+        params.speed_m_s * factor(self.pace, params.speed_spread) * (1.0 + hurry)
     }
 
     /// Its pauses over those of an average animal that knows the place.

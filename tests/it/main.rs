@@ -1,6 +1,7 @@
 //! Every test, in one binary so that Bevy links once.
 
 mod commands;
+mod fit;
 mod import;
 mod levels;
 mod model;
