@@ -54,10 +54,12 @@ impl Trial<'_> {
         let mut level = self.level.clone();
         // A lone mouse goes the same way at any step up to a second, and the longest is the quickest.
         let alone = Params { dt: 1.0, perception_m: 0.0, solid_bodies: false, ..params.clone() };
+        let alone = Params { contacts: false, territory_m: 0.0, scent_s: 0.0, ..alone };
         level.params = Params { awake_night_share: 1.0, awake_day_share: 1.0, ..alone };
         level.seed = seed;
         let starts = self.starts.iter().cycle().skip((seed % self.starts.len() as u64) as usize).take(MICE_PER_RUN);
-        let mouse = |&at| Thing::Mouse { at, sex: Sex::Male, condition: Condition::Ready, heading_deg: None };
+        let mouse =
+            |&at| Thing::Mouse { at, sex: Sex::Male, condition: Condition::Ready, heading_deg: None, species: None };
         level.things = starts.map(mouse).collect();
         let (mut simulation, step_s) = (Simulation::new(&level), self.method.step_s);
         let count = (self.duration_s / step_s) as usize + 1;
@@ -67,8 +69,8 @@ impl Trial<'_> {
             while simulation.time_s() < t_s {
                 simulation.tick();
             }
-            for (animal, track) in simulation.animals_at(t_s).iter().zip(&mut tracks) {
-                track.places[sample] = Some(animal.at);
+            for animal in simulation.animals_at(t_s) {
+                tracks[animal.id.0 as usize - 1].places[sample] = Some(animal.at);
             }
         }
         tracks.iter().map(|samples| self.profile(samples)).collect()

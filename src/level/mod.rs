@@ -4,13 +4,19 @@ pub(crate) mod builtin;
 mod clip;
 mod edit;
 pub(crate) mod export;
+mod founders;
 pub(crate) mod import;
+mod land_use;
 pub(crate) mod param_file;
 pub(crate) mod params;
+mod peopling;
+mod plots;
 mod read;
 mod reshape;
 mod scatter;
+pub(crate) mod species;
 mod thing;
+mod trapping;
 mod warnings;
 mod write;
 mod zone;
@@ -24,7 +30,9 @@ pub use clip::{Clip, Turn, cleared, ground_around};
 pub use edit::Edit;
 pub use import::{Georeference, ImportOptions};
 pub use params::{Params, Preset};
-pub use thing::{Condition, Sex, Thing};
+pub use species::{Species, SpeciesId};
+pub use thing::{Condition, Sex, Stop, Thing};
+pub use trapping::{Occasion, TrapGrid, TrapKind, TrapSchedule};
 pub use warnings::{Warning, warnings};
 pub use zone::{Shape, Zone};
 
@@ -45,6 +53,8 @@ pub struct Level {
     pub(crate) about: String,
     pub(crate) map: Arc<Map>,
     pub(crate) things: Vec<Thing>,
+    /// It starts with the built-in ones.
+    pub(crate) species: Arc<[Species]>,
     pub(crate) zones: Vec<Zone>,
     pub(crate) preset: Preset,
     pub(crate) params: Params,
@@ -82,6 +92,7 @@ impl Level {
             about: String::new(),
             map: Arc::new(map),
             things: Vec::new(),
+            species: Species::built_in().into(),
             zones: Vec::new(),
             preset,
             params: Params::of(preset),
@@ -137,9 +148,9 @@ impl Level {
         Draft::holding(path.as_ref(), self.to_ron().as_bytes())?.finish()
     }
 
-    /// Sets a parameter as `--set name=value` does.
+    /// Sets a parameter, or a trait of species, as `--set name=value` does.
     pub fn set(&mut self, name: &str, value: &str) -> Result<()> {
-        self.params.set(name, value)
+        self.set_trait(name, value).unwrap_or_else(|| self.params.set(name, value))
     }
 
     /// Takes the preset's value for each parameter on which it differs from the level's present one.
@@ -158,8 +169,9 @@ impl Level {
     /// Replaces the level's mice by `count` adults at random free places, half of each sex.
     pub fn set_mice(&mut self, count: usize) -> Result<()> {
         check_mice(count)?;
-        self.things.retain(|thing| matches!(thing, Thing::Food { .. }));
-        self.things.push(Thing::Mice { count });
+        let species = self.only_species();
+        self.things.retain(|thing| !matches!(thing, Thing::Mouse { .. } | Thing::Mice { .. }));
+        self.things.push(Thing::Mice { count, at: None, species });
         Ok(())
     }
 
@@ -170,6 +182,11 @@ impl Level {
     #[doc(hidden)]
     pub fn map(&self) -> &Map {
         &self.map
+    }
+
+    #[doc(hidden)]
+    pub fn params(&self) -> &Params {
+        &self.params
     }
 
     #[doc(hidden)]

@@ -45,7 +45,7 @@ pub(super) fn apply(text: &str, params: &mut Params) -> Result<()> {
         ))),
     })?;
     let document: Document = options().from_str(text).map_err(|error| source.fault(text, error))?;
-    source.set_params(&document.params, params)
+    source.set_params(&document.params, |name, value| params.set(name, value))
 }
 
 /// The file's text, with `notes` as comments above it and a comment beside each value.

@@ -153,12 +153,15 @@ impl Gait {
 
 /// The path length per second awake of an average mouse that wanders in a room that it knows, pauses and all.
 ///
-/// The losses to steering and the distance between corners were measured in a room of 3 m; a test keeps them true.
+/// The constants were measured in a room of 3 m, where the answer is good to about 3%.
 pub fn mean_speed_m_s(params: &Params) -> f64 {
-    const STEERING: f64 = 0.92;
-    const WOBBLING_S_M: f64 = 13.5;
-    const BETWEEN_CORNERS_M: f64 = 1.8;
-    let &Params { speed_m_s, dart_s, speed_up_s, pause_s, shuffle_share, .. } = params;
+    /// Along a wall: the share of its speed that steering leaves it, and the further loss to wobble.
+    const STEERING: f64 = 0.95;
+    const WOBBLING_S_M: f64 = 13.4;
+    /// The share of an excursion's length that is spent in the open, and the distance between chances to stop.
+    const IN_THE_OPEN: f64 = 0.7;
+    const BETWEEN_CORNERS_M: f64 = 1.4;
+    let &Params { speed_m_s, dart_s, speed_up_s, pause_s, .. } = params;
     let in_corners_s_m = |stay_s: f64| params.corner_stop_share * stay_s / BETWEEN_CORNERS_M;
     if pause_s == 0.0 {
         return 1.0 / (1.0 / speed_m_s + in_corners_s_m(params.corner_s));
@@ -172,9 +175,12 @@ pub fn mean_speed_m_s(params: &Params) -> f64 {
         };
         [(-1.732, 1.0 / 6.0), (0.0, 2.0 / 3.0), (1.732, 1.0 / 6.0)].map(of_bout).iter().sum()
     };
-    let wobbling = WOBBLING_S_M * params.wobble_deg.to_radians().powi(2) * speed_m_s.min(0.5);
+    let open_m = IN_THE_OPEN * params.excursion_m * (1.0 - libm::exp(-params.excursions_per_min / 60.0 * dart_s));
+    let open_share = open_m / (open_m + speed_m_s * at_full_speed_s(dart_s));
+    let wobbling = WOBBLING_S_M * params.wobble_deg.to_radians().powi(2) * speed_m_s.min(0.5) * (1.0 - open_share);
     let kept = if params.look_ahead_s > 0.0 { STEERING / (1.0 + wobbling) } else { 1.0 };
     // All that goes with one dart.
+    let shuffle_share = params.shuffle_share * (1.0 - (1.0 - EXPOSED_SHUFFLING) * open_share);
     let shuffles = shuffle_share / (1.0 - shuffle_share);
     let shuffling_s = shuffles * (SHUFFLE_S + pause_s);
     let length_m = kept * speed_m_s * (at_full_speed_s(dart_s) + shuffles * SHUFFLE_SPEED * at_full_speed_s(SHUFFLE_S));

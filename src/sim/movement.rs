@@ -4,9 +4,11 @@ use bevy_ecs::prelude::*;
 
 use super::dice::Dice;
 use super::gait::Gait;
+use super::journey::{self, Route};
 use super::mating::Courtship;
-use super::motion::{Motion, Walker};
+use super::motion::{Haste, Motion, Walker};
 use super::path::{Leg, Pace, Path};
+use super::rodent::Rodent;
 use super::schedule::Phase;
 use super::steering::{self, Steering};
 use super::temperament::Temperament;
@@ -27,18 +29,31 @@ type Mover<'a> = (
     &'a mut Gait,
     &'a mut Dice,
     &'a Courtship,
-    &'a mut Steering,
-    &'a Temperament,
+    (&'a Rodent, &'a mut Route),
+    (&'a mut Steering, &'a Temperament),
 );
 
 fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mover>) {
     let (habitat, start_s, end_s) = (&*habitat, clock.start_s(), clock.end_s());
     for_each_animal(
         &mut animals,
-        |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, mut steering, temperament)| {
+        |(
+            mut path,
+            mut motion,
+            mut heading,
+            mut gait,
+            mut dice,
+            courtship,
+            (rodent, route),
+            (mut steering, temperament),
+        )| {
+            let (speed_factor, turns) =
+                (habitat.level.species(rodent.species).traits.speed_factor, &mut route.into_inner().turns);
             path.restart(start_s);
             let mut walker = Walker {
                 habitat,
+                speed_factor,
+                turns,
                 path: &mut path,
                 heading: &mut heading,
                 gait: &mut gait,
@@ -49,7 +64,13 @@ fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mov
             let mut false_starts = 0;
             while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
                 let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
-                *motion = spend(&mut walker, *motion, courtship.is_pursuing(), end_s);
+                *motion = match was {
+                    Motion::Bound { haste: Haste::Fleeing | Haste::Chasing, .. } => {
+                        let pace = Pace { speed_m_s: Haste::SPEED * habitat.params().speed_m_s, until_s: end_s };
+                        travel(&mut walker, was, pace, end_s)
+                    }
+                    _ => spend(&mut walker, was, courtship.is_pursuing(), end_s),
+                };
                 walker.path.label(knots, &was);
                 false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
             }
@@ -92,7 +113,7 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
 }
 
 fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion {
-    let map = walker.habitat.map();
+    let (map, pace) = (walker.habitat.map(), Pace { speed_m_s: pace.speed_m_s * walker.speed_factor, ..pace });
     let (to, on_arrival): (_, &dyn Fn(&mut Walker) -> Motion) = match motion {
         Motion::Excursion { .. } => return steering::go(walker, motion, pace),
         _ if steering::steers(walker.habitat.params(), &motion) => return steering::go(walker, motion, pace),
@@ -101,6 +122,9 @@ fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion
         Motion::Approach { to, short_m } => return approach::close_in(walker, to, short_m, pace, end_s),
         Motion::Halted { .. } => return motion,
         Motion::ToWall { landing } => (landing, &|_| Motion::AlongWall),
+        Motion::Bound { next, haste } => {
+            (next, &move |walker| journey::next_turn(walker.turns, haste, walker.path.course()))
+        }
         Motion::Crossing { to } => (to, &|_| Motion::ADRIFT),
         Motion::Dodging { next, then: Some(then) } => (next, &move |_| Motion::Dodging { next: then, then: None }),
         Motion::Dodging { next, then: None } => (next, &wall_following::rejoin_wall),

@@ -103,7 +103,7 @@ pub(super) fn decide(walker: &mut Walker, motion: Motion, onset: Onset) -> Motio
         if walker.dice.chance(params.turn_back_share) {
             turn_back(walker);
         }
-        if walker.dice.chance(walker.temperament.leaving_share(params)) {
+        if walker.dice.chance(walker.temperament.leaving_share(params, walker.path.end_s())) {
             let along = way_along_wall(walker);
             walker.steering.let_go();
             return excursion::set_out(walker, along);
@@ -134,7 +134,8 @@ pub(super) fn go(walker: &mut Walker, mut motion: Motion, pace: Pace) -> Motion 
     let now_s = walker.path.end_s();
     if walker.steering.stride.is_none_or(|stride| now_s >= stride.until_s) {
         walker.steering.stride = None;
-        motion = plan(walker, motion, walker.gait.stride(walker.habitat.params(), now_s));
+        let stride = walker.gait.stride(walker.habitat.params(), now_s);
+        motion = plan(walker, motion, Pace { speed_m_s: stride.speed_m_s * walker.speed_factor, ..stride });
     }
     let Some(Stride { to, speed_m_s, until_s }) = walker.steering.stride else { return motion };
     let pace = Pace { speed_m_s, until_s: until_s.min(pace.until_s) };
@@ -176,7 +177,7 @@ fn plan(walker: &mut Walker, motion: Motion, pace: Pace) -> Motion {
                 let short_m = walker.dice.unit() * CORNER_ROOM * params.body_length_m;
                 aim.stop = Some(Stop::InCorner { short_m });
             }
-            Some(Landmark::Nook) if walker.dice.chance(SWINGING_OUT * walker.temperament.leaving_share(params)) => {
+            Some(Landmark::Nook) if swings_out(walker) => {
                 return excursion::swing_out(walker);
             }
             Some(Landmark::Nook) => aim.at = wall_following::slide(walker, at, look_m - at.distance(here)).0,
@@ -186,6 +187,10 @@ fn plan(walker: &mut Walker, motion: Motion, pace: Pace) -> Motion {
     walker.steering.aim = Some(aim);
     pursue(walker, aim, pace);
     if lead_m < look_m { Motion::AlongWall } else { motion }
+}
+
+fn swings_out(walker: &mut Walker) -> bool {
+    walker.dice.chance(SWINGING_OUT * walker.temperament.leaving_share(walker.habitat.params(), walker.path.end_s()))
 }
 
 fn first_aim(walker: &Walker, motion: Motion) -> Option<Aim> {

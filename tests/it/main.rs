@@ -1,6 +1,7 @@
 //! Every test, in one binary so that Bevy links once.
 
 mod commands;
+mod ecology;
 mod fit;
 mod import;
 mod levels;
@@ -9,5 +10,6 @@ mod plan;
 mod support;
 mod timeline;
 mod video;
+mod village;
 #[cfg(feature = "app")]
 mod window;
