@@ -103,13 +103,17 @@ impl Method {
         rows.iter().enumerate().filter(is_sound).map(|(_, fix)| *fix).collect()
     }
 
+    /// The rows of a track that was sampled slowly are not gaps.
+    pub fn longest_bridged_s(&self, track: &Track) -> f64 {
+        self.max_gap_s.max(1.5 * track.interval_s()) + SLACK_S
+    }
+
     /// Cleans a track, and resamples it from the first row left.
     pub fn samples(&self, track: &Track) -> Samples {
         let fixes = self.cleaned(track);
         let (step_s, start_s) = (self.step_s, fixes.first().map_or(0.0, |fix| fix.t_s));
         let count = fixes.last().map_or(0, |last| ((last.t_s - start_s + SLACK_S) / step_s) as usize + 1);
-        // The rows of a track that was sampled slowly are not gaps.
-        let max_gap_s = self.max_gap_s.max(1.5 * track.interval_s()) + SLACK_S;
+        let max_gap_s = self.longest_bridged_s(track);
         let mut before = 0;
         let place = |sample: usize| {
             let t_s = start_s + sample as f64 * step_s;
@@ -155,11 +159,5 @@ impl Samples {
             let (from, to) = from.zip(to)?;
             Some(libm::atan2(from.perp_dot(to), from.dot(to)).to_degrees())
         })
-    }
-
-    /// The places in order, with each unbroken stretch as one item.
-    pub fn stretches(&self) -> impl Iterator<Item = Vec<Point>> + '_ {
-        let stretches = self.places.split(Option::is_none).filter(|stretch| !stretch.is_empty());
-        stretches.map(|stretch| stretch.iter().flatten().copied().collect())
     }
 }

@@ -39,6 +39,7 @@ pub(super) enum Action {
     ShowEvents(EventKind, bool),
     ShowWarnings(bool),
     MapOpacity(f32),
+    Analysis(super::analysing::Request),
     Tell(Notice),
     Ask(Box<dyn Dialog>),
     /// Drops the run's future, and then makes a revision that was meant for this level.
@@ -118,6 +119,7 @@ impl Workbench {
             Action::ShowEvents(kind, false) => studio.hidden_events.push(kind),
             Action::ShowWarnings(shown) => studio.shows_warnings = shown,
             Action::MapOpacity(opacity) => studio.map_opacity = opacity,
+            Action::Analysis(request) => studio.obey_analysis(request),
             Action::Tell(notice) => self.notices.add(notice),
             Action::Ask(dialog) => self.dialog = Some(dialog),
         }

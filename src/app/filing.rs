@@ -132,6 +132,7 @@ impl Workbench {
                 export::write(studio.document.level(), path)?;
                 self.notices.add(Notice::saved("the map", path));
             }
+            Purpose::Analysis => return studio.save_analysis(path),
             Purpose::Underlay => {
                 let picture = load_picture(path).map_err(|error| error.in_file(path))?;
                 let size = Point::new(picture.width().into(), picture.height().into());

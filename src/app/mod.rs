@@ -1,6 +1,7 @@
 //! The window. Panels read a `Studio` and return `Action`s; only `actions` changes the level or the run.
 
 mod actions;
+mod analysing;
 mod camera;
 mod command;
 mod dialogs;
@@ -130,7 +131,8 @@ impl Workbench {
             self.studio.document.end_gesture();
         }
         let checking = self.keep_house(now_s, in_gesture);
-        if acted || checking || self.studio.is_busy() || !self.pending.is_empty() {
+        let analysing = self.studio.analyse(self.tab == panels::Tab::Analysis, now_s);
+        if acted || checking || analysing || self.studio.is_busy() || !self.pending.is_empty() {
             ctx.request_repaint();
         }
     }

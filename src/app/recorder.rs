@@ -41,6 +41,7 @@ impl Recorder {
             cue.frames += 1;
             self.next_s = Some(cue.frame_s(cue.frames, self.recipe.fps));
         }
+        self.recipe.replay.clone_from(&watcher.replay);
         self.recipe.from_s = cues[0].from_s;
         self.film.add(&frame, &self.shot)
     }

@@ -40,6 +40,7 @@ pub(super) struct Studio {
     /// The map's opacity over a picture that is being traced.
     pub(super) map_opacity: f32,
     pub(super) jobs: Jobs,
+    pub(super) analyst: super::analysing::Analyst,
     pub(super) memory: Memory,
     /// What the worker was last told to gather.
     directed: Option<(Overlays, Option<AgentId>)>,
@@ -61,6 +62,7 @@ impl Studio {
             shows_warnings: true,
             map_opacity: 0.35,
             jobs: Jobs::default(),
+            analyst: Default::default(),
             memory,
             directed: None,
         }

@@ -93,6 +93,11 @@ impl Stage {
         }
     }
 
+    pub(super) fn replay(&mut self, replay: Option<Arc<crate::scene::Replay>>) {
+        self.cut();
+        self.watcher.replay = replay;
+    }
+
     pub(super) fn change(&mut self, change: Change, paused: bool) -> Result<()> {
         self.finish_seeking();
         self.watcher.timeline.change(change)?;

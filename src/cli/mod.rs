@@ -9,6 +9,7 @@ mod params;
 mod progress;
 mod record;
 mod remake;
+mod replay;
 mod run;
 mod setup;
 mod tracks;
@@ -36,6 +37,8 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     setup: setup::Setup,
+    #[command(flatten)]
+    real: replay::ReplayFlags,
 }
 
 #[derive(Subcommand)]
@@ -65,7 +68,7 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => window::open(&cli.setup),
+        None => window::open(&cli.setup, &cli.real),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),

@@ -23,7 +23,9 @@ const GIF_SIZE: [u32; 2] = [800, 500];
 const STILL_SIZE: [u32; 2] = [1920, 1200];
 const FIGURE_SIZE: [u32; 2] = [1800, 1400];
 
+// Here --fps is the video's own.
 #[derive(clap::Args)]
+#[command(mut_arg("frame_rate", |flag| flag.visible_alias(None)))]
 pub(super) struct Args {
     /// A video (.mp4, .gif), a still (.png, .svg), or a folder for PNG frames
     #[arg(long, value_name = "FILE")]
@@ -70,8 +72,13 @@ pub(super) struct Args {
     /// Shows a variant beside the run: a preset, NAME=VALUE, or a level. Given twice, it shows the two variants
     #[arg(long, value_name = "VARIANT")]
     compare: Vec<String>,
+    /// With --tracks: shows the real animals on the same floor as the simulated ones, not in a panel beside them
+    #[arg(long, requires = "tracks")]
+    together: bool,
     #[command(flatten)]
     setup: Setup,
+    #[command(flatten)]
+    real: super::replay::ReplayFlags,
 }
 
 pub(super) fn record(args: &Args) -> Result<()> {
@@ -79,6 +86,14 @@ pub(super) fn record(args: &Args) -> Result<()> {
     let recipe = args.recipe(format, &level)?;
     recipe.check(format)?;
     check_path(&args.out)?;
+    if let Some(reading) = args.real.reading(&level)? {
+        if args.around.is_some() || !args.compare.is_empty() || args.follow.is_some() && !args.together {
+            return Err(Error::input(
+                "`--tracks` does not go with --around or --compare, nor with --follow unless --together",
+            ));
+        }
+        return super::replay::record(&reading.tracks, &level, args.together, recipe, &args.out);
+    }
     let Some(kind) = args.around else { return write(args.runs(&level)?, &recipe, &args.out) };
 
     let search = Search { kind, of: args.follow.map(AgentId), within_s: args.within_s };
@@ -130,7 +145,7 @@ fn stopped() -> Error {
 }
 
 /// With no budget for snapshots, memory stays the same however long the video.
-fn run(heading: String, level: &Level) -> Run {
+pub(super) fn run(heading: String, level: &Level) -> Run {
     Run { heading, timeline: Timeline::with_budget(level, 0) }
 }
 
@@ -150,7 +165,8 @@ impl Args {
             Format::Png | Format::Svg => STILL_SIZE,
             Format::Mp4 | Format::Frames => usual.size,
         };
-        let side_by_side = !self.compare.is_empty() && self.panels_s.len() < 2;
+        let side_by_side =
+            (!self.compare.is_empty() || self.real.is_given() && !self.together) && self.panels_s.len() < 2;
         let camera = match (self.follow.map(AgentId), self.view) {
             (Some(id), Some([_, _, width_m, _])) => Camera::Follow { id, width_m },
             (Some(id), None) => Camera::close_up(id, level),

@@ -6,6 +6,7 @@ pub mod ground;
 mod heat;
 mod mouse;
 mod overlays;
+mod replay;
 pub mod theme;
 mod view;
 mod watcher;
@@ -17,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use canvas::{Align, Canvas, Colour, Figure, Pixel};
 pub use furniture::{legend, scale_bar};
 pub use heat::Heat;
+pub use replay::{MOST_REPLAYED, Replay};
 pub use view::View;
 pub use watcher::{TRAIL_S, Watcher};
 
@@ -38,6 +40,8 @@ pub struct Frame {
     pub inspection: Option<Inspection>,
     /// The events of the last few seconds, oldest first.
     pub recent: Vec<Event>,
+    /// Real animals, which are drawn as they were at this time.
+    pub replay: Option<Arc<Replay>>,
 }
 
 impl Frame {
@@ -92,6 +96,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     for (sex, trail) in &frame.trails {
         overlays::trail(canvas, view, trail, theme::coat(*sex));
     }
+    frame.replay.iter().for_each(|replay| replay.draw(canvas, frame, view, shown));
     let margin_m = 3.0 * params.body_length_m + 40.0 / view.px_per_m;
     let length_px = mouse::drawn_length_px(canvas, view, params.body_length_m, in_view(margin_m).count());
     for food in frame.level.things.iter().filter(|thing| matches!(thing, Thing::Food { .. })) {

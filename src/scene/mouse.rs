@@ -41,7 +41,7 @@ impl Pose {
         self.at + self.facing.rotate(Pixel::new(forward * self.stretch, aside)) * self.length_px
     }
 
-    fn tail(&self) -> [Pixel; 9] {
+    pub(super) fn tail(&self) -> [Pixel; 9] {
         let mut tip = Pixel::new(-0.38, 0.0);
         std::array::from_fn(|joint| {
             tip -= Pixel::from_angle(self.curl * joint as f32 / 8.0) * 0.095;
@@ -77,6 +77,10 @@ pub(super) fn animal(canvas: &mut Canvas, view: &View, map: &Map, animal: &Anima
 }
 
 pub(super) fn body(canvas: &mut Canvas, pose: &Pose, sex: Sex, pregnant: bool) {
+    body_in(canvas, pose, theme::coat(sex), pregnant);
+}
+
+pub(super) fn body_in(canvas: &mut Canvas, pose: &Pose, fur: super::Colour, pregnant: bool) {
     let (length, scale) = (pose.length_px, canvas.scale);
     let edge = (length / scale * 0.022).clamp(0.8, 2.0);
     let tail = pose.tail();
@@ -87,7 +91,7 @@ pub(super) fn body(canvas: &mut Canvas, pose: &Pose, sex: Sex, pregnant: bool) {
     let outline = (0..22)
         .map(|k| TAU * k as f32 / 22.0)
         .map(|angle| pose.point(0.5 * angle.cos(), 1.14 * girth * angle.sin() * (angle / 2.0).sin().powf(0.5)));
-    canvas.convex(outline.clone(), theme::coat(sex));
+    canvas.convex(outline.clone(), fur);
     canvas.ring(outline, edge, theme::INK);
     for aside in [-1.0, 1.0] {
         canvas.circle(pose.point(0.17, aside * 0.165), 0.09 * length + edge * scale * 0.8, theme::INK);

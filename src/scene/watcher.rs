@@ -15,6 +15,7 @@ const MOST_TRAILS: usize = 1000;
 
 pub struct Watcher {
     pub timeline: Timeline,
+    pub replay: Option<Arc<super::Replay>>,
     all_trails: bool,
     selected: Option<AgentId>,
     trails: BTreeMap<AgentId, VecDeque<(f64, Point)>>,
@@ -23,7 +24,7 @@ pub struct Watcher {
 
 impl Watcher {
     pub fn new(timeline: Timeline) -> Self {
-        Self { timeline, all_trails: false, selected: None, trails: BTreeMap::new(), heat: None }
+        Self { timeline, replay: None, all_trails: false, selected: None, trails: BTreeMap::new(), heat: None }
     }
 
     /// Chooses what to gather from now on. True if `seek` would now bring trails that are missing.
@@ -117,6 +118,7 @@ impl Watcher {
             animals: self.timeline.animals_at(t_s),
             trails: Vec::new(),
             heat: self.heat.clone(),
+            replay: self.replay.clone(),
             inspection: self.selected.and_then(|id| self.timeline.inspect(id, t_s)),
             recent: self.timeline.events_between(t_s - RECENT_S, t_s).rev().take(64).copied().collect(),
         };

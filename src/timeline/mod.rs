@@ -6,6 +6,7 @@
 pub(crate) mod archive;
 mod history;
 mod keyframes;
+mod sampled;
 mod saved;
 mod script;
 mod stored;

@@ -40,7 +40,7 @@ pub(super) struct Pose {
 }
 
 impl Pose {
-    fn place(&self) -> Point {
+    pub(super) fn place(&self) -> Point {
         Point::from(self.at.map(|units| units as f64)) / UNITS_PER_M
     }
 }

@@ -66,6 +66,7 @@ fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn Fn
     let layout = Layout::new(recipe.size, layout::grid(recipe.size, runs.len(), 1), recipe.captions);
     let mut players: Vec<Player> =
         runs.into_iter().map(|run| Player::new(run, recipe, recipe.from_s)).collect::<Result<_>>()?;
+    players.iter_mut().skip(1).for_each(|player| player.watcher.replay = None);
     let (frames, count) = (recipe.frames(), players.len() as f64);
     let run_up: f64 = players.iter().map(|player| player.frames_of_work(recipe.from_s)).sum();
     let work = run_up + frames as f64;
@@ -130,6 +131,7 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
     let mut moments = Vec::new();
     for run in runs {
         let mut player = Player::new(run, recipe, times_s[0])?;
+        player.watcher.replay.take_if(|_| !moments.is_empty());
         for &t_s in times_s {
             if !player.play_to(t_s, &mut |share| progress((moments.len() as f64 + share) / panels as f64)) {
                 return Ok(None);
@@ -208,6 +210,7 @@ impl<'a> Player<'a> {
         }
         timeline.stop_tracks();
         let mut watcher = Watcher::new(timeline);
+        watcher.replay.clone_from(&recipe.replay);
         watcher.show(&heat, None);
         Ok(Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) })
     }

@@ -46,6 +46,9 @@ pub struct Recipe {
     pub panels_s: Vec<f64>,
     /// If there are any, the video was recorded live, and they set its frames, camera and overlays.
     pub cues: Vec<Cue>,
+    /// Real animals, which are shown with the first run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replay: Option<std::sync::Arc<crate::scene::Replay>>,
 }
 
 /// A stretch of a live recording in which the user changed nothing in the view.
@@ -91,6 +94,7 @@ impl Default for Recipe {
             chapters: Vec::new(),
             panels_s: Vec::new(),
             cues: Vec::new(),
+            replay: None,
         }
     }
 }

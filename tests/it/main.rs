@@ -1,5 +1,6 @@
 //! Every test, in one binary so that Bevy links once.
 
+mod analysis;
 mod commands;
 mod import;
 mod levels;

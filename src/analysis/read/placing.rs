@@ -134,7 +134,8 @@ fn scale(
         (_, Some(pixel_m), _) => (pixel_m, YAxis::Down),
         (Unit::Pixels(Some(pixel_m)), ..) => {
             let pixel_mm = trimmed(pixel_m * 1000.0, 4);
-            remarks.push(format!("a pixel is taken as {pixel_mm} mm, as the file notes; --corners is more exact"));
+            remarks
+                .push(format!("a pixel is taken as {pixel_mm} mm, as the file notes; giving --corners is more exact"));
             (pixel_m, YAxis::Down)
         }
         (Unit::Pixels(None), ..) => {
@@ -184,7 +185,7 @@ fn homography(corners: [Point; 4]) -> Result<DMat3> {
     let bend = |at: usize| (corners[(at + 1) % 4] - corners[at]).perp_dot(corners[(at + 3) % 4] - corners[at]);
     if !(0..4).all(|at| bend(at) * bend(0) > 0.0) {
         return Err(Error::input(
-            "--corners do not go round a floor; give them in the order bottom left, bottom right, top right, top left",
+            "the --corners do not go round a floor; give them in the order bottom left, bottom right, top right, top left",
         ));
     }
     // Four points fix a projective basis, and the map between two bases is the homography.

@@ -72,6 +72,7 @@ impl Export {
             speed: studio.playback.video_speed(),
             camera,
             overlays: studio.overlays.clone(),
+            replay: studio.analyst.replay(),
             ..Recipe::default()
         };
         Self {

@@ -20,6 +20,7 @@ pub(in crate::app) enum Purpose {
     SaveAs(Option<Next>),
     SaveRun,
     ExportMap,
+    Analysis,
     /// With the file's ending, or none for a folder of frames.
     Export(Box<Recipe>, &'static str),
 }
@@ -40,6 +41,7 @@ impl FilePicker {
             Purpose::SaveAs(_) => ("Save the level", &["ron"]),
             Purpose::SaveRun => ("Save the run", &["thigmo"]),
             Purpose::ExportMap => ("Export the map", &["png", "asc"]),
+            Purpose::Analysis => ("Name a folder for the report", &[""]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
         let mut dialog = look::file_dialog(title, studio.document.folder());
@@ -49,7 +51,8 @@ impl FilePicker {
         match endings.first() {
             None => dialog.pick_file(),
             Some(ending) => {
-                let tail = if ending.is_empty() { "-frames".into() } else { format!(".{ending}") };
+                let folder = if matches!(purpose, Purpose::Analysis) { "-analysis" } else { "-frames" };
+                let tail = if ending.is_empty() { folder.into() } else { format!(".{ending}") };
                 dialog = dialog.default_file_name(&(studio.document.stem() + &tail)).default_save_extension(&tail);
                 dialog.save_file();
             }

@@ -6,6 +6,7 @@ mod grid;
 mod help;
 mod import;
 mod question;
+mod tracks;
 
 use bevy_egui::egui::{self, Align, Button, Id, Key, Layout, Modal, Ui};
 
@@ -15,6 +16,7 @@ pub(super) use grid::{NewLevel, Resize, Resolution};
 pub(super) use help::Help;
 pub(super) use import::Import;
 pub(super) use question::Question;
+pub(super) use tracks::RealTracks;
 
 use super::actions::Action;
 use super::studio::Studio;

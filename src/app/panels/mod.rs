@@ -1,5 +1,6 @@
 //! The panels round the map. Each reads the `Studio` and adds to a list of `Action`s.
 
+mod analysis;
 mod events;
 mod inspector;
 mod level;
@@ -25,6 +26,7 @@ pub(super) enum Tab {
     Parameters,
     Level,
     Events,
+    Analysis,
 }
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut Tab, actions: &mut Vec<Action>) {
@@ -37,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut 
     Panel::left("toolbox").resizable(false).exact_size(206.0).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| toolbox::show(ui, studio, editor, actions));
     });
-    Panel::right("side").resizable(true).default_size(306.0).size_range(306.0..=520.0).show(ui, |ui| {
+    Panel::right("side").resizable(true).default_size(340.0).size_range(340.0..=520.0).show(ui, |ui| {
         ui.add_space(4.0);
         look::switch(
             ui,
@@ -47,6 +49,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut 
                 (Tab::Parameters, "Parameters"),
                 (Tab::Level, "Level"),
                 (Tab::Events, "Events"),
+                (Tab::Analysis, "Analysis"),
             ],
         );
         ui.separator();
@@ -54,6 +57,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut 
             Tab::Inspector => inspector::show,
             Tab::Parameters => parameters::show,
             Tab::Level => level::show,
+            Tab::Analysis => analysis::show,
             // Its list is long, and scrolls by itself.
             Tab::Events => return events::show(ui, studio, actions),
         };

@@ -1,5 +1,6 @@
 //! The window. All but `real` drive it through egui_kittest, with no display.
 
+mod analysing;
 mod drawing;
 mod filing;
 mod real;
