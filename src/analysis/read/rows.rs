@@ -26,7 +26,9 @@ pub(crate) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
             place.line() as usize + text.as_bytes()[place.byte() as usize..].iter().take_while(|&&b| b == b'\n').count()
         });
         if separator == b' ' {
-            cells = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            // NumPy writes `# t x y`, whose mark is no column.
+            let words = Vec::from_iter(cells.iter().filter(|cell| !cell.is_empty())).join(" ");
+            cells = words.replacen("# ", "#", 1).split(' ').collect();
         }
         Row { line, cells }
     };

@@ -101,7 +101,7 @@ fn deeplabcut_gives_the_bodys_centre_where_it_is_likely_enough() {
     let export = frames(&header, 25, 12, |frame, t_s| {
         let [nose, middle, tail] = [9.0, 0.0, -9.0].map(|ahead| cells(tilted(oval(t_s)).map(|px| px + ahead)));
         // Three wrong frames in a row get past the test for jumps.
-        let middle = if (40..43).contains(&frame) { "500,500,0.3".into() } else { middle + ",0.99" };
+        let middle = if (42..45).contains(&frame) { "500,500,0.3".into() } else { middle + ",0.99" };
         format!("{frame},{nose},1,{middle},{tail},1,{},1", corners(tilted).join(",1,"))
     });
     assert_holds_the_oval(&export, "--fps 25 --corners bl,br,tr,tl");
