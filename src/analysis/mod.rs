@@ -12,7 +12,7 @@ mod track;
 
 pub use arena::{Arena, Bands, Whereabouts};
 pub use distributions::{Bins, Distribution};
-pub use figures::{Figure, Figures, percentile};
+pub use figures::{Figure, Figures, mean, percentile};
 pub use measures::{Group, Measures, columns};
 pub use occupancy::{DECADES, FloorPlan, Occupancy};
 pub(crate) use read::rows;

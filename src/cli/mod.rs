@@ -3,6 +3,7 @@
 mod analyse;
 mod blind;
 mod export;
+mod fit;
 mod import;
 mod levels;
 mod params;
@@ -49,6 +50,8 @@ enum Command {
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
     Remake(remake::Args),
+    /// Estimate the movement parameters from the tracks of real mice
+    Fit(Box<fit::Args>),
     /// Measure real or simulated tracks, and write tables and a report
     #[command(alias = "analyze")]
     Analyse(Box<analyse::Args>),
@@ -72,6 +75,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
+        Some(Command::Fit(args)) => fit::fit(&args),
         Some(Command::Analyse(args)) => analyse::analyse(&args),
         Some(Command::Blind(args)) => blind::blind(&args),
         Some(Command::Import(args)) => import::import(&args),

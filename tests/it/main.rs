@@ -2,6 +2,7 @@
 
 mod analysis;
 mod commands;
+mod fit;
 mod import;
 mod levels;
 mod model;
