@@ -1,5 +1,5 @@
 //! Cutting the clips. Each real one has a simulated twin that was filmed alike: at the same time since the start, with
-//! the same frames missing, through the same pixels, and with the same cleaning.
+//! the same frames missing, through the same pixels, and with the same cleaning and smoothing.
 
 use rand_pcg::Pcg32;
 use rand_pcg::rand_core::{Rng, SeedableRng};
@@ -13,6 +13,8 @@ use crate::sim::Simulation;
 use crate::units::{duration_text, micros};
 
 pub(super) const FPS: u32 = 15;
+/// Weights of five frames in a row. They take out the tremor from frame to frame, which is the tracker's and not the mouse's.
+const SMOOTHING: [f64; 5] = [0.0625, 0.25, 0.375, 0.25, 0.0625];
 /// No clip starts sooner, since a real mouse is put down by hand and a simulated one is not.
 const SETTLING_S: f64 = 10.0;
 /// Clips come from this much of the start of a track, because each twin is simulated from its start.
@@ -61,7 +63,10 @@ pub(crate) fn cut(
         for (kind, track) in [(Kind::Real, track), (Kind::Simulated, &twin)] {
             let turned = symmetries[dice.next_u32() as usize % symmetries.len()];
             let place = |frame: usize| {
-                let at = track.place_at(from_s + frame as f64 * method.step_s);
+                let t_s = from_s + frame as f64 * method.step_s;
+                let part =
+                    |(weight, away): (&f64, i32)| track.place_at(t_s + f64::from(away) * method.step_s) * *weight;
+                let at: Point = SMOOTHING.iter().zip(-2..).map(part).sum();
                 turned.of(arena.on_floor(at).unwrap_or(at), level.map().size_m())
             };
             clips.push(Clip { kind, source: track.name.clone(), from_s, places: (0..frames).map(place).collect() });

@@ -14,7 +14,7 @@ const UNITS: [(&[&str], Unit); 5] = [
     (&["px", "pixel", "pixels", "像素"], Unit::Pixels(None)),
 ];
 
-pub(super) fn layout(head: &[Row], _: &ReadOptions) -> Option<Result<Layout>> {
+pub(super) fn layout(head: &[Row], options: &ReadOptions) -> Option<Result<Layout>> {
     let is_number = |row: &Row, column| matches!(row.number(column), Ok(Some(_)));
     let counts_lines = |row: &Row| !is_number(row, 0) && row.cell(1).parse::<u16>().is_ok();
     // The count itself goes wrong when a spreadsheet drops a blank line.
@@ -30,6 +30,9 @@ pub(super) fn layout(head: &[Row], _: &ReadOptions) -> Option<Result<Layout>> {
         return None;
     }
     let unit = UNITS.iter().find(|(spellings, _)| spellings.contains(&bare(units.cell(x)).as_str()));
+    if unit.is_none() && options.corners.is_none() && options.unit_m.or(options.pixel_m).is_none() {
+        return Some(Err(units.refuse("the unit of x is not one that thigmo knows; give --track-units or --corners")));
+    }
     let (clock, spot) = (Clock::Column { column: 0, unit_s: 1.0 }, Spot { x, y: x + 1, likelihood: None });
     Some(Ok(Layout::simple(first_row, names.width(), clock, spot, unit.map_or(Unit::Unknown, |(_, unit)| *unit))))
 }

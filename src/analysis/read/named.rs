@@ -23,7 +23,12 @@ const PLACE_UNITS: [(&str, Unit); 6] = [
 
 pub(super) fn layout(head: &[Row], options: &ReadOptions) -> Option<Result<Layout>> {
     head.iter().enumerate().find_map(|(index, row)| {
-        let names = Names(row.cells().map(bare).collect());
+        let units = head.get(index + 1).filter(|next| is_units(next));
+        let with_unit = |(column, name)| {
+            let (name, unit) = (bare(name), units.map_or(String::new(), |units| bare(units.cell(column))));
+            if name.ends_with(&unit) || !is_unit(&unit) { name } else { name + &unit }
+        };
+        let names = Names(row.cells().enumerate().map(with_unit).collect());
         let ((x, unit), (y, _)) = (names.place("x")?, names.place("y")?);
         // A comment may mention x and y, but no numbers follow it.
         if row.cell(0).starts_with('#')
@@ -35,18 +40,30 @@ pub(super) fn layout(head: &[Row], options: &ReadOptions) -> Option<Result<Layou
     })
 }
 
+fn is_unit(word: &str) -> bool {
+    let mut units = TIME_UNITS_S.map(|(unit, _)| unit).into_iter().chain(PLACE_UNITS.map(|(unit, _)| unit));
+    !word.is_empty() && units.any(|unit| unit == word)
+}
+
+/// Such as `s,cm,cm`, under the names.
+fn is_units(row: &Row) -> bool {
+    row.cells().any(|cell| is_unit(&bare(cell)))
+        && row.cells().all(|cell| !cell.starts_with(|letter: char| letter.is_ascii_digit()))
+}
+
 fn lay_out(head: &[Row], index: usize, names: &Names, spot: Spot, unit: Unit, options: &ReadOptions) -> Result<Layout> {
     if names.0.iter().filter(|name| **name == names.0[spot.x]).count() > 1 {
         let name = head[index].cell(spot.x);
         return Err(head[index].refuse(format!("several columns are called `{name}`; keep one, or rename the others")));
     }
     let mut remarks = Vec::new();
+    let first_row = index + 1 + usize::from(head.get(index + 1).is_some_and(is_units));
     let fps_column = names.any(&["fps", "framerate"]);
     let clock = if let Some((column, unit_s)) = names.time() {
         remarks.extend(options.fps.map(|_| "the file has times, so --fps is not used".into()));
         Clock::Column { column, unit_s }
     } else {
-        let stated = fps_column.zip(head.get(index + 1)).map(|(column, row)| row.number(column)).transpose()?;
+        let stated = fps_column.zip(head.get(first_row)).map(|(column, row)| row.number(column)).transpose()?;
         let frame_s = frame_s(options.fps.or(stated.flatten()))?;
         names.any(&FRAMES).map_or(Clock::Rows { frame_s }, |column| Clock::Column { column, unit_s: frame_s })
     };
@@ -61,7 +78,7 @@ fn lay_out(head: &[Row], index: usize, names: &Names, spot: Spot, unit: Unit, op
         species: names.any(&["species"]),
         exact: ["ts", "id", "species", "xm"].iter().all(|name| names.any(&[name]).is_some()),
         remarks,
-        ..Layout::simple(index + 1, head[index].width(), clock, spot, unit)
+        ..Layout::simple(first_row, head[index].width(), clock, spot, unit)
     })
 }
 

@@ -40,6 +40,12 @@ impl Row {
         self.cells.iter().map(str::trim)
     }
 
+    /// A spreadsheet's `#N/A` or `#DIV/0!` is a value.
+    fn is_comment(&self) -> bool {
+        let is_value = |rest: &str| rest == "N/A" || rest.ends_with('!') && !rest.contains(char::is_lowercase);
+        self.cell(0).strip_prefix('#').is_some_and(|rest| !is_value(rest))
+    }
+
     pub(super) fn width(&self) -> usize {
         self.cells.len()
     }
@@ -163,7 +169,7 @@ pub(super) fn collect(
     let mut table = Table { animals: Vec::new(), landmarks: vec![Vec::new(); layout.landmarks.len()] };
     let mut numbers = HashMap::new();
     let (mut frames, mut repeats, mut first_repeat) = (Vec::new(), 0, None);
-    for row in rows.filter(|row| !row.cell(0).starts_with('#') || row.cell(0).eq_ignore_ascii_case("#n/a")) {
+    for row in rows.filter(|row| !row.is_comment()) {
         if row.cells().skip(layout.width).any(|cell| !cell.is_empty()) {
             return Err(row.refuse(format!(
                 "the row has {} cells, and the column names {}; if its commas are decimal ones, separate cells by `;`",

@@ -45,7 +45,7 @@ fn clips(desk: &Desk, folder: &str) -> Vec<(Row, Vec<Place>)> {
 fn the_key_tells_the_truth_about_each_clip() {
     let clips = clips(&test_made(), "test");
     for (key, places) in &clips {
-        let circles = places.iter().all(|&place| (distance(place, [0.2, 0.2]) - 0.08).abs() < 0.001);
+        let circles = places.iter().all(|&place| (distance(place, [0.2, 0.2]) - 0.08).abs() < 0.002);
         assert_eq!((key.text("truth") == "real", places.len()), (circles, 61), "clip {}", key.text("clip"));
     }
     let from = |source: &str| clips.iter().filter(|(key, _)| key.text("source").starts_with(source)).count();
@@ -73,14 +73,16 @@ fn the_page_holds_nothing_of_a_clip_but_its_places() {
 
 #[test]
 fn simulated_mice_are_seen_through_the_real_trackers_pixels_and_frames() {
-    // Whole centimetres, three times a second: four frames in five of a clip lie between rows.
-    let coarse = frames("t,x,y", 3, 40, |_, t_s| format!("{t_s},{:.0},20", 100.0 * circle(0.08)(t_s)[0]));
+    // Whole centimetres, once in two seconds: nearly every frame of a clip lies on a straight line between two rows.
+    let coarse = frames("t,x,y", 1, 30, |_, t_s| format!("{},{:.0},20", 2.0 * t_s, 100.0 * circle(0.08)(t_s)[0]));
     let desk = Desk::with(&[("a.csv", &coarse)]);
-    succeeds(desk.path(), "blind a.csv --level open-field --pixel-size 1cm --clips 4 --clip-length 10s --out test");
+    succeeds(desk.path(), "blind a.csv --level open-field --pixel-size 1cm --clips 4 --clip-length 20s --out test");
     for (key, places) in clips(&desk, "test") {
-        let is_whole = |place: &Place| place.iter().all(|m| (100.0 * m - (100.0 * m).round()).abs() < 0.002);
-        let rows_are_whole = (0..5).any(|first| places.iter().skip(first).step_by(5).all(is_whole));
-        assert!(rows_are_whole && !places.iter().all(is_whole), "clip {}", key.text("clip"));
+        let has_whole_speed = |pair: &&[Place]| {
+            let moved_cm = [0, 1].map(|axis| 100.0 * 30.0 * (pair[1][axis] - pair[0][axis]));
+            moved_cm.iter().all(|cm| (cm - cm.round()).abs() < 0.03)
+        };
+        assert!(places.windows(2).filter(has_whole_speed).count() > 240, "clip {}", key.text("clip"));
     }
 }
 

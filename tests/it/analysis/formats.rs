@@ -62,6 +62,7 @@ fn units_come_from_the_column_names_or_the_flags() {
     let in_cm =
         |header| frames(header, 25, 12, |frame, t_s| format!("{},{}", 40 * frame, cells(oval(t_s).map(|m| 100.0 * m))));
     assert_holds_the_oval(in_cm("time_ms,x_cm,y_cm"), "");
+    assert_holds_the_oval(in_cm("time,x,y\n(ms),(cm),(cm)"), "");
     assert_holds_the_oval(in_cm("time_ms,x,y"), "--track-units cm");
     assert_holds_the_oval(in_cm("frame,x_cm,y_cm"), "--fps 1000");
     assert_holds_the_oval(frames("x,y", 25, 12, |_, t_s| cells(oval(t_s))), "--fps 25");
