@@ -56,6 +56,9 @@ pub(super) struct Analyst {
     loads: u64,
 }
 
+/// The middle of each bin, and its share.
+type Shares = Vec<(f64, f64)>;
+
 /// Each list has an item for each group: the simulated mice, then the real ones, as far as there are any.
 pub(super) struct Findings {
     level: Arc<Level>,
@@ -64,7 +67,7 @@ pub(super) struct Findings {
     pub(super) groups: Vec<Group>,
     pub(super) remarks: Vec<String>,
     /// For each distribution, the width of a bin and each group's shares.
-    pub(super) histograms: [(f64, Vec<Vec<(f64, f64)>>); 5],
+    pub(super) histograms: [(f64, Vec<Shares>); 5],
     pub(super) maps: Vec<RgbImage>,
 }
 

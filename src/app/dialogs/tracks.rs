@@ -29,6 +29,9 @@ enum Scale {
     Pixel,
 }
 
+/// With the paths to preview.
+type Found = (Reading, Vec<Vec<Point>>);
+
 pub(in crate::app) struct RealTracks {
     files: Vec<PathBuf>,
     picker: FileDialog,
@@ -39,8 +42,7 @@ pub(in crate::app) struct RealTracks {
     fps: String,
     body_part: String,
     likelihood: f64,
-    /// With the paths to preview.
-    outcome: Derived<(Vec<PathBuf>, ReadOptions), Result<(Reading, Vec<Vec<Point>>)>>,
+    outcome: Derived<(Vec<PathBuf>, ReadOptions), Result<Found>>,
     ground: Ground,
 }
 
