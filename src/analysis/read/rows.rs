@@ -26,7 +26,9 @@ pub(crate) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
             place.line() as usize + text.as_bytes()[place.byte() as usize..].iter().take_while(|&&b| b == b'\n').count()
         });
         if separator == b' ' {
-            cells = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            // NumPy writes `# t x y`, whose mark is no column.
+            let words = Vec::from_iter(cells.iter().filter(|cell| !cell.is_empty())).join(" ");
+            cells = words.replacen("# ", "#", 1).split(' ').collect();
         }
         Row { line, cells }
     };
@@ -36,6 +38,12 @@ pub(crate) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
 impl Row {
     pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(str::trim)
+    }
+
+    /// A spreadsheet's `#N/A` or `#DIV/0!` is a value.
+    fn is_comment(&self) -> bool {
+        let is_value = |rest: &str| rest == "N/A" || rest.ends_with('!') && !rest.contains(char::is_lowercase);
+        self.cell(0).strip_prefix('#').is_some_and(|rest| !is_value(rest))
     }
 
     pub(super) fn width(&self) -> usize {
@@ -161,7 +169,7 @@ pub(super) fn collect(
     let mut table = Table { animals: Vec::new(), landmarks: vec![Vec::new(); layout.landmarks.len()] };
     let mut numbers = HashMap::new();
     let (mut frames, mut repeats, mut first_repeat) = (Vec::new(), 0, None);
-    for row in rows.filter(|row| !row.cell(0).starts_with('#') || row.cell(0).eq_ignore_ascii_case("#n/a")) {
+    for row in rows.filter(|row| !row.is_comment()) {
         if row.cells().skip(layout.width).any(|cell| !cell.is_empty()) {
             return Err(row.refuse(format!(
                 "the row has {} cells, and the column names {}; if its commas are decimal ones, separate cells by `;`",
