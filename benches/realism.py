@@ -219,14 +219,17 @@ def leave_one_out(thigmo: str, files: Sequence[Path], real: Sequence[Array]) -> 
     for name, row in zip(FIGURES, np.transpose(misses), strict=True):
         print(f"| `{name}` | {' | '.join(f'{miss:+.1f}' for miss in row)} |")
     within = " and ".join(f"{np.sum(np.abs(misses) <= sds)} within {sds} SD" for sds in (1, 2))
-    print(f"\nOf {np.size(misses)}: {within}. AUC with the tested animal left out of the fit: {auc(clips(real), rivals):.2f}")
+    score = auc(clips(real), rivals)
+    print(f"\nOf {np.size(misses)}: {within}. AUC with the tested animal left out of the fit: {score:.2f}")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("thigmo", help="the program")
     parser.add_argument("tracks", type=Path, help="the folder of the real tracks")
-    parser.add_argument("--leave-one-out", action="store_true", help="also fit the model six times, to five animals each")
+    parser.add_argument(
+        "--leave-one-out", action="store_true", help="also fit the model six times, to five animals each"
+    )
     arguments = parser.parse_args()
     files = sorted(arguments.tracks.glob("*.csv"))
     if len(files) < 3:
