@@ -1,15 +1,20 @@
 //! The command line. Each command has its own file.
 
 mod advice;
+mod analyse;
+mod blind;
 mod export;
+mod fit;
 mod import;
 mod levels;
 mod params;
 mod progress;
 mod record;
 mod remake;
+mod replay;
 mod run;
 mod setup;
+mod tracks;
 mod window;
 
 use std::io::Write;
@@ -34,6 +39,8 @@ struct Cli {
     command: Option<Command>,
     #[command(flatten)]
     setup: setup::Setup,
+    #[command(flatten)]
+    real: replay::ReplayFlags,
 }
 
 #[derive(Subcommand)]
@@ -44,6 +51,13 @@ enum Command {
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
     Remake(remake::Args),
+    /// Estimate the movement parameters from the tracks of real mice
+    Fit(Box<fit::Args>),
+    /// Measure real or simulated tracks, and write tables and a report
+    #[command(alias = "analyze")]
+    Analyse(Box<analyse::Args>),
+    /// Make a blind test of real against simulated mice for an expert, or score the answers
+    Blind(Box<blind::Args>),
     /// Convert a map into a level file
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
@@ -58,10 +72,13 @@ enum Command {
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command {
-        None => window::open(&cli.setup),
+        None => window::open(&cli.setup, &cli.real),
         Some(Command::Run(args)) => run::run(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
+        Some(Command::Fit(args)) => fit::fit(&args),
+        Some(Command::Analyse(args)) => analyse::analyse(&args),
+        Some(Command::Blind(args)) => blind::blind(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Params) => params::list(),

@@ -33,9 +33,12 @@ pub(super) struct Setup {
     /// Adds by rule whatever the level has none of: food, nests, mice, people, cats, vehicles, traps and exits
     #[arg(long)]
     populate: bool,
-    /// How mice behave: wild (the default) or paper
+    /// How mice behave: wild (the default), lab or paper
     #[arg(long, value_name = "NAME")]
     preset: Option<Preset>,
+    /// Takes parameters from a file that `thigmo fit` wrote, over the preset's
+    #[arg(long, value_name = "FILE")]
+    params: Option<PathBuf>,
     /// Sets a parameter (see `thigmo params`); repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
@@ -55,6 +58,7 @@ impl Setup {
             level.apply(&level.peopling().map_err(|error| error.in_file(&self.source))?)?;
         }
         self.preset.into_iter().for_each(|preset| level.set_preset(preset));
+        self.params.iter().try_for_each(|file| level.set_from_file(file))?;
         self.seed.into_iter().for_each(|seed| level.set_seed(seed));
         self.choose_founders(&mut level)?;
         if self.populate {
@@ -62,8 +66,7 @@ impl Setup {
         }
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
         for setting in &self.settings {
-            let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
-            let (name, value) = setting.split_once('=').ok_or_else(refusal)?;
+            let (name, value) = name_and_value(setting)?;
             level.set(name, value)?;
         }
         Ok(level)
@@ -94,4 +97,9 @@ fn parse_place(text: &str) -> Result<Point> {
         Some(&[x, y]) => Ok(Point::new(x, y)),
         _ => Err(Error::input("write metres east and north of the map's bottom-left corner, like 12.5,40")),
     }
+}
+
+pub(super) fn name_and_value(setting: &str) -> Result<(&str, &str)> {
+    let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
+    setting.split_once('=').ok_or_else(refusal)
 }

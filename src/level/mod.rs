@@ -7,6 +7,7 @@ pub(crate) mod export;
 mod founders;
 pub(crate) mod import;
 mod land_use;
+pub(crate) mod param_file;
 pub(crate) mod params;
 mod peopling;
 mod plots;
@@ -152,10 +153,10 @@ impl Level {
         self.set_trait(name, value).unwrap_or_else(|| self.params.set(name, value))
     }
 
-    /// Takes the preset's value for each parameter on which the presets differ.
+    /// Takes the preset's value for each parameter on which it differs from the level's present one.
     pub fn set_preset(&mut self, preset: Preset) {
         if preset != self.preset {
-            self.params.adopt(preset);
+            self.params.adopt(self.preset, preset);
             self.preset = preset;
         }
     }

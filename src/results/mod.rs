@@ -1,5 +1,6 @@
 //! The folder that a headless run writes. Rows are streamed, and files take their names only when the run ends.
 
+pub(crate) mod analysis;
 mod checkpoint;
 mod contacts;
 mod folder;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
+pub(crate) use table::text_field;
 
 use crate::error::Result;
 use crate::files::Draft;

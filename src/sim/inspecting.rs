@@ -48,7 +48,7 @@ impl Simulation {
     #[doc(hidden)]
     pub fn inspect(&self, id: AgentId, t_s: f64) -> Option<Inspection> {
         let mouse = Mouse::copied_from(self.entity(id)?)?;
-        let (mut animal, noticed) = (mouse.seen_at(t_s), self.noticed(&mouse, t_s));
+        let (mut animal, noticed) = (mouse.seen_at(self.level(), t_s), self.noticed(&mouse, t_s));
         let sees = |test: fn(&Noticed) -> bool| noticed.iter().any(|noticed| !noticed.hidden && test(noticed));
         let body = (&mouse.rodent, &mouse.courtship, &mouse.motion, &mouse.errand, &mouse.rhythm, &mouse.appetite);
         let reason = desire::reason(body, t_s, || sees(|it| it.danger.is_some()), || sees(|it| it.is_mate));
