@@ -94,7 +94,9 @@ fn main() {
             ("human contacts, direct", contacts::<2>),
             ("human contacts, shared place", contacts::<3>),
         ];
-        compare("granary", 5.0, &["dt=1s", "dt=10s", "dt=1min", "dt=1h"], &measures);
+        // A cat that rests so little makes enough catches to count.
+        let settings = ["1s", "10s", "1min", "1h"].map(|dt| format!("dt={dt} cat_rest_s=40min"));
+        compare("granary", 6.0, &settings.each_ref().map(String::as_str), &measures);
     }
     if wants("village") {
         let measures: [Measure; 5] = [

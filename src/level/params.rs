@@ -233,8 +233,8 @@ declare! {
         hide_s: f64 = [60.0, 60.0], duration(1.0, 3600.0), "Hiding", "Mean time for which a mouse stays still after fleeing.", ASSUMED;
         cats_hunt: bool = [true, true], Kind::Switch, "Cats hunt", "Off: the level's cats only sleep.", ASSUMED;
         cat_sight_m: f64 = [4.0, 4.0], number("m", 0.0, 30.0), "Cat's sight", "How far a cat spots a mouse that is neither behind a wall nor under cover.", ASSUMED;
-        cat_success_share: f64 = [0.15, 0.15], SHARE, "Cat's success", "Chance that a stalked mouse does not notice in time.", ASSUMED;
-        cat_rest_s: f64 = [3600.0, 3600.0], duration(10.0, 604_800.0), "Cat's rest", "Mean time for which a cat rests after a hunt.", ASSUMED;
+        cat_success_share: f64 = [0.1, 0.1], SHARE, "Cat's success", "Chance that a stalked mouse does not notice in time.", ASSUMED;
+        cat_rest_s: f64 = [7200.0, 7200.0], duration(10.0, 604_800.0), "Cat's rest", "Mean time for which a cat rests after a hunt.", ASSUMED;
         cat_range_m: f64 = [40.0, 40.0], number("m", 1.0, 2000.0), "Cat's range", "How far from its home a cat patrols.", ASSUMED;
         trap_shyness: f64 = [0.3, 0.3], number("", -1.0, 1.0), "Trap-shyness", "Share by which a mouse that has been trapped is less likely to go in again. Below 0: trap-happy.", ASSUMED;
     }

@@ -4,7 +4,7 @@
 
 use std::sync::Arc;
 
-use super::{Cell, Compass, Contours, Face, Map, Point, Side, nearest_on_segment};
+use super::{Cell, Compass, Contours, Face, Map, NumberMap, Point, Side, nearest_on_segment};
 
 /// Open ground wider than this is crossed only where there is no other way.
 const WIDEST_CROSSING_M: f64 = 40.0;
@@ -25,8 +25,8 @@ pub struct Network {
     pub(super) open_cost: f64,
     pub(super) nodes: Vec<Node>,
     contours: Contours,
-    /// In order of `key`: each face, with the last node at or before its start.
-    node_of_face: Vec<(u32, u32)>,
+    /// For the `key` of each face, the last node at or before its start.
+    node_of_face: NumberMap<u32, u32>,
 }
 
 fn key(map: &Map, face: Face) -> u32 {
@@ -37,10 +37,10 @@ impl Network {
     /// The runways lie `gap_m` from walls, in legs of at most `leg_m` wherever cells are smaller than that.
     pub fn new(map: Arc<Map>, gap_m: f64, leg_m: f64, open_cost: f64) -> Self {
         let contours = Contours::new(&map, gap_m);
-        let mut network = Self { map: map.clone(), open_cost, nodes: Vec::new(), contours, node_of_face: Vec::new() };
+        let mut network =
+            Self { map: map.clone(), open_cost, nodes: Vec::new(), contours, node_of_face: NumberMap::default() };
         let rings = rings(&map);
         rings.iter().for_each(|ring| network.add_ring(ring, gap_m / 2.0, leg_m));
-        network.node_of_face.sort_unstable();
         rings.iter().flatten().for_each(|&face| network.cross_from(face));
         // West of a block lies the outer wall, or a block that reaches further west. So these links join all.
         for ring in &rings {
@@ -104,14 +104,13 @@ impl Network {
         }
         for (&face, start) in ring.iter().zip(starts) {
             let node = first + kept.partition_point(|&index| index <= start) as u32 - 1;
-            self.node_of_face.push((key(&self.map, face), node));
+            self.node_of_face.insert(key(&self.map, face), node);
         }
     }
 
     /// The ends of the leg that passes a face, the one nearer to `near` first.
     fn leg_by(&self, face: Face, near: Point) -> [u32; 2] {
-        let index = self.node_of_face.partition_point(|&(other, _)| other < key(&self.map, face));
-        let from = self.node_of_face[index].1;
+        let from = self.node_of_face[&key(&self.map, face)];
         let to = self.nodes[from as usize].along.map_or(from, |along| along[0]);
         if self.at(from).distance_squared(near) <= self.at(to).distance_squared(near) { [from, to] } else { [to, from] }
     }

@@ -29,7 +29,7 @@ use crate::map::{Network, Node, Point, Side};
 const MOST_FALSE_STARTS: u32 = 8;
 const STUCK_S: f64 = 60.0;
 /// An animal that stays within one place thinks again after this long, or this many legs.
-const LONGEST_STRIDE_S: f64 = 20.0;
+const LONGEST_STRIDE_S: f64 = 40.0;
 const MOST_LEGS: u32 = 64;
 /// The share of excursions that end with the mouse going the other way along its wall.
 const REVERSING_EXCURSIONS: f64 = 0.25;
@@ -242,7 +242,7 @@ fn go(one: &mut One, around: &mut Surroundings, mean_m_s: f64, now_s: f64) -> Ac
     let speed_m_s = speed_m_s * habitat.level.species(one.rodent.species).traits.speed_factor;
     let leg_s = 1.01 * params.place_m.min(RUNWAY_LEG_M) / speed_m_s;
     for _ in 0..MOST_LEGS {
-        let to = if let Motion::Bound { next, .. } = *one.motion { Some(next) } else { wander(one, habitat, mean_m_s) };
+        let to = if let Motion::Bound { next, .. } = *one.motion { Some(next) } else { wander(one, habitat) };
         let pace = Pace { speed_m_s, until_s: one.path.end_s() + leg_s };
         let leg = to.map_or(Leg::Blocked, |to| one.path.walk(map, to, pace));
         if leg == Leg::Blocked {
@@ -266,20 +266,19 @@ fn at_least_one(expected: f64) -> f64 {
 }
 
 /// Along the wall, turning back and crossing over about as often as darts and excursions would make it.
-fn wander(one: &mut One, habitat: &Habitat, mean_m_s: f64) -> Option<Point> {
+fn wander(one: &mut One, habitat: &Habitat) -> Option<Point> {
     let (runways, params, here) = (habitat.runways(), habitat.params(), one.path.end());
     Runway::onward(&mut one.route.runway, runways, here, &mut one.dice, |runway, node, dice| {
         let on = runway.along(node, dice);
-        let leg_s = runways.at(on.node).distance(here) / mean_m_s;
-        let excursions = params.excursions_per_min / 60.0 * leg_s;
+        let darting_s = runways.at(on.node).distance(here) / params.speed_m_s;
+        let excursions = params.excursions_per_min / 60.0 * darting_s;
         if let Some(&across) = (excursions > 0.0).then(|| dice.pick(&node.across)).flatten() {
             let reach = runways.at(across).distance(here) / (1.5 * params.excursion_m);
             if dice.chance(at_least_one(excursions / (1.0 + reach * reach * reach))) {
                 return Runway::new(across, dice);
             }
         }
-        let reversals =
-            params.turn_back_share * leg_s / (params.dart_s + params.pause_s) + REVERSING_EXCURSIONS * excursions;
+        let reversals = params.turn_back_share * darting_s / params.dart_s + REVERSING_EXCURSIONS * excursions;
         let cells = [here, runways.at(on.node)].map(|at| habitat.map().cell_at(at));
         let goes_back =
             dice.chance(at_least_one(2.0 * reversals) / 2.0) || super::wall_following::balks(habitat, cells, dice);
