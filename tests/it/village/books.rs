@@ -102,7 +102,7 @@ fn the_genepop_file_holds_the_living_and_each_has_an_allele_from_each_parent() {
 
 #[test]
 fn the_distance_in_a_day_is_the_length_of_the_tracks() {
-    let run = Run::of("farm.ron --mice 3 --for 3h --sample 0.25s --set cats_hunt=false");
+    let run = Run::of("farm.ron --release 2,3.5 --mice 3 --for 3h --sample 0.25s --set cats_hunt=false");
     let (tracks, mut last, mut length_m) = (run.table("tracks.csv"), HashMap::new(), 0.0);
     for row in tracks.iter().filter(|row| row.text("species") == "house_mouse") {
         let [x, y] = row.place();

@@ -113,5 +113,5 @@ fn a_stop_behind_a_hole_and_a_vehicle_with_no_road_are_warned_of() {
     let labels = |text: &str| {
         Vec::from_iter(thigmo::internal::warnings(&thigmo::Level::from_ron(text).unwrap()).iter().map(|it| it.label))
     };
-    assert_eq!((labels(super::FARM), labels(&shut)), (vec![], vec!["no road", "no way"]));
+    assert_eq!((labels(super::FARM), labels(&shut)), (vec!["sealed"], vec!["sealed", "no road", "no way"]));
 }
