@@ -20,7 +20,8 @@ const STALK_M_S: f64 = 1.0;
 /// It looks where its prey has got to after each stride.
 const STALK_STRIDE_M: f64 = 0.4;
 const POUNCE_M: f64 = 0.4;
-const LONGEST_STALK_S: f64 = 15.0;
+/// It gives up this long after it should have got there.
+const PATIENCE_S: f64 = 10.0;
 /// At each turn it sits and watches with this chance, for so long.
 const SITTING_SHARE: f64 = 0.5;
 const SITTING_S: f64 = 15.0;
@@ -42,7 +43,8 @@ pub(super) fn act(cat: &mut Other, mice: &mut Query<Whole>, around: &mut Surroun
     let in_sight = near.into_iter().filter_map(sighting);
     let Some((prey, _)) = nearest(here, in_sight, |&(_, at)| at) else { return patrol(cat, &around.habitat) };
     let unnoticed = cat.dice.chance(params.cat_success_share);
-    (cat.doing, cat.runway) = (Doing::Stalking { prey, unnoticed, until_s: now_s + LONGEST_STALK_S }, None);
+    (cat.doing, cat.runway) =
+        (Doing::Stalking { prey, unnoticed, until_s: now_s + params.cat_sight_m / STALK_M_S + PATIENCE_S }, None);
     if let Some(one) = around.roster.one(mice, prey) {
         around.record(EventKind::Stalk, &one, Some(cat.id), now_s);
     }

@@ -7,7 +7,7 @@ use super::rodent::AgentId;
 use super::whole::Surroundings;
 use crate::map::Point;
 
-/// In a throng, one that comes in has contacts only with so many of the last to come before it.
+/// In a throng, one that comes in has contacts only with people, and with so many of the last to come before it.
 const MOST_CONTACTS: usize = 64;
 
 /// The hour of the run. A pair's contacts within one count once.
@@ -38,8 +38,9 @@ pub(super) fn move_in(
     let since_s = before.map_or(f64::MIN, |before| before.entered_s).max(now_s - params.contact_window_s);
     let mut met = std::mem::take(&mut places.met.1);
     let history = &mut places.of(place).history;
-    let others = history.visits.iter().rev().skip(1).take(MOST_CONTACTS);
-    for other in others.filter(|it| it.part == place.part && it.left_s.is_none_or(|left_s| left_s > since_s)) {
+    let recent = history.visits.iter().rev().skip(1);
+    let others = recent.filter(|it| it.part == place.part && it.left_s.is_none_or(|left_s| left_s > since_s));
+    for (_, other) in others.enumerate().filter(|(nth, it)| *nth < MOST_CONTACTS || matches!(it.who, Who::Other(_))) {
         let Some(contact) = between((id, who), other, at, now_s) else { continue };
         if met.insert((contact.id, contact.other, contact.direct)) {
             history.contacts[contact.kind()] += 1;

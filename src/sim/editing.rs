@@ -10,7 +10,7 @@ use super::path::Path;
 use super::perception::PerceptionDisc;
 use super::places::Places;
 use super::population::{self, Mouse, Roster};
-use super::rodent::{AgentId, Origin};
+use super::rodent::{AgentId, Breeding, Origin, Rodent};
 use super::sites::SiteStates;
 use super::spread::Reached;
 use super::visiting::Whereabouts;
@@ -47,7 +47,7 @@ impl Simulation {
             .query::<&mut PerceptionDisc>()
             .iter_mut(&mut self.world)
             .for_each(|mut disc| disc.radius_m = radius_m);
-        self.follow_fixtures(&before);
+        self.follow_fixtures();
         Ok(())
     }
 
@@ -55,6 +55,11 @@ impl Simulation {
     #[doc(hidden)]
     pub fn remove_animal(&mut self, id: AgentId) {
         if let Some(entity) = self.world.resource::<Roster>().entity(id) {
+            let pup = Mouse::copied_from(self.world.entity(entity)).filter(|it| it.rodent.breeding == Breeding::Pup);
+            let mother = pup.and_then(|pup| self.world.resource::<Roster>().entity(pup.life.mother?));
+            if let Some(mut mother) = mother.and_then(|mother| self.world.get_mut::<Rodent>(mother)) {
+                mother.pups = mother.pups.saturating_sub(1);
+            }
             population::remove(&mut self.world, entity);
         }
     }
@@ -120,14 +125,14 @@ impl Simulation {
         });
     }
 
-    fn follow_fixtures(&mut self, before: &Level) {
+    fn follow_fixtures(&mut self) {
         let now_s = self.time_s();
         let earlier = self.world.resource_mut::<Habitat>().refurnish();
         let habitat = self.world.resource::<Habitat>();
         let states = self.world.resource::<SiteStates>().carried_over(&earlier, habitat, now_s);
         let (nests, renumbered) = (Vec::from_iter(habitat.fixtures.nests()), habitat.fixtures.list != earlier.list);
         let lost_nests = Vec::from_iter(earlier.nests().filter(|nest| !nests.contains(nest)));
-        let new_places = (habitat.params().place_m != before.params.place_m).then(|| Places::new(habitat));
+        let new_places = (!self.world.resource::<Places>().fits(habitat)).then(|| Places::new(habitat));
         self.world.insert_resource(states);
         self.world.resource_mut::<Places>().forget_surroundings();
         for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {

@@ -21,7 +21,7 @@ use super::rodent::{AgentId, Breeding};
 use super::schedule::Phase;
 use super::targeting::Target;
 use super::whole::{One, Surroundings, Whole};
-use super::{Habitat, danger, gait, visiting};
+use super::{Habitat, danger, gait, rhythm, visiting};
 use crate::level::Params;
 use crate::map::{Network, Node, Point, Side};
 
@@ -30,6 +30,8 @@ const MOST_FALSE_STARTS: u32 = 8;
 const STUCK_S: f64 = 60.0;
 /// An animal that stays within one place thinks again after this long, or this many legs.
 const LONGEST_STRIDE_S: f64 = 40.0;
+/// Near a danger, it looks round this often.
+const LOOKING_M: f64 = 0.25;
 const MOST_LEGS: u32 = 64;
 /// The share of excursions that end with the mouse going the other way along its wall.
 const REVERSING_EXCURSIONS: f64 = 0.25;
@@ -162,13 +164,18 @@ fn take_turn(
             one = around.roster.one(mice, id)?;
         }
     }
+    let (here, reach_m) = (one.path.end(), around.habitat.params().perception_m + RUNWAY_LEG_M);
+    let near = (!neighbours.0.is_empty()).then(|| around.places.near(around.habitat.map(), here, reach_m, Who::OTHERS));
+    let place_of = |id| neighbours.get(id).filter(|it| it.is_alarming()).map(|it| (id, it.path.at(now_s)));
+    let dangers = smallvec::SmallVec::<[_; 4]>::from_iter(near.into_iter().flatten().filter_map(place_of));
     for _ in 0..MOST_FALSE_STARTS {
-        decide(&mut one, neighbours, around, now_s);
+        decide(&mut one, &dangers, around, now_s);
         if one.life.end.is_some() {
             return None;
         }
         let activity = go(&mut one, around, speed_m_s, now_s);
         if one.path.end_s() > now_s {
+            stop_on_seeing(&mut one, &dangers, &around.habitat, speed_m_s, now_s);
             one.path.label_after(now_s, activity, *one.desire);
             return Some(one.path.end_s());
         }
@@ -177,8 +184,21 @@ fn take_turn(
     Some(one.path.end_s())
 }
 
+/// Ends the legs just added at the first point from which a danger would be perceived.
+fn stop_on_seeing(one: &mut One, dangers: &[(AgentId, Point)], habitat: &Habitat, speed_m_s: f64, now_s: f64) {
+    if dangers.is_empty() || !danger::is_alert(one) || one.motion.halt().is_some() {
+        return;
+    }
+    let end_s = one.path.end_s();
+    let mut looks_s = (1..).map(|nth| now_s + f64::from(nth) * LOOKING_M / speed_m_s).take_while(|&t_s| t_s < end_s);
+    if let Some(t_s) = looks_s.find(|&t_s| dangers.iter().any(|&(_, at)| perceives(habitat, one.path.at(t_s), at))) {
+        one.path.end_at(t_s);
+        (*one.motion, one.route.runway) = (Motion::ADRIFT, None);
+    }
+}
+
 /// The phases from physiology to targeting, for one animal.
-fn decide(one: &mut One, neighbours: &mut Neighbours, around: &mut Surroundings, now_s: f64) {
+fn decide(one: &mut One, dangers: &[(AgentId, Point)], around: &mut Surroundings, now_s: f64) {
     let here = one.path.end();
     match (*one.motion, *one.courtship) {
         (_, Courtship::Mating { until_s, .. }) if now_s < until_s => {}
@@ -193,26 +213,21 @@ fn decide(one: &mut One, neighbours: &mut Neighbours, around: &mut Surroundings,
         _ => (*one.motion, *one.courtship, *one.target) = (Motion::ADRIFT, Courtship::Single, Target::None),
     }
     journey::carry_on(one, around, now_s);
-    if !neighbours.0.is_empty() && danger::is_alert(one) {
-        let near = around
-            .places
-            .near(around.habitat.map(), here, around.habitat.params().perception_m, Who::OTHERS)
-            .into_iter();
-        let mut alarming =
-            near.filter_map(|id| neighbours.get(id).filter(|it| it.is_alarming()).map(|it| (id, it.path.at(now_s))));
-        let seen = alarming.find(|&(_, at)| perceives(&around.habitat, here, at));
-        drop(alarming);
-        seen.into_iter().for_each(|(by, at)| danger::flee(one, around, by, at, now_s));
+    if let Some(&(by, at)) =
+        dangers.iter().find(|(_, at)| danger::is_alert(one) && perceives(&around.habitat, here, *at))
+    {
+        danger::flee(one, around, by, at, now_s);
     }
     let body = (&*one.rodent, &*one.courtship, &*one.motion, &*one.errand, &*one.rhythm, &*one.appetite);
     let reason = desire::reason(body, now_s, || false, || false);
     journey::plan(one, around, reason, now_s);
     *one.desire = reason.desire();
-    if reason == Reason::Sleepy
-        && *one.errand == Errand::None
-        && one.motion.halt().is_none()
-        && one.route.runway.is_some()
-    {
+    let is_by_wall = || {
+        let node = one.route.runway.and_then(|runway| around.habitat.runways().node(runway.node));
+        node.is_some_and(|node| node.along.is_some() && node.at.distance_squared(here) < 1e-12)
+    };
+    let is_idle = *one.errand == Errand::None && one.motion.halt().is_none();
+    if reason == Reason::Sleepy && is_idle && is_by_wall() && rhythm::is_fit_to_sleep_at(&around.habitat, here) {
         one.halt(Halt::Asleep);
     }
 }
@@ -239,7 +254,8 @@ fn go(one: &mut One, around: &mut Surroundings, mean_m_s: f64, now_s: f64) -> Ac
         }
         _ => (mean_m_s, Activity::AlongWall),
     };
-    let speed_m_s = speed_m_s * habitat.level.species(one.rodent.species).traits.speed_factor;
+    let speed_m_s =
+        speed_m_s * habitat.level.species(one.rodent.species).traits.speed_factor * one.temperament.pace_factor(params);
     let leg_s = 1.01 * params.place_m.min(RUNWAY_LEG_M) / speed_m_s;
     for _ in 0..MOST_LEGS {
         let to = if let Motion::Bound { next, .. } = *one.motion { Some(next) } else { wander(one, habitat) };

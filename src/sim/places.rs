@@ -106,9 +106,13 @@ pub(super) struct Places {
     pub(super) met: (u64, NumberSet<(AgentId, AgentId, bool)>),
 }
 
+fn side_cells(habitat: &Habitat) -> i32 {
+    (habitat.params().place_m / habitat.map().cell_m()).round().max(1.0) as i32
+}
+
 impl Places {
     pub(super) fn new(habitat: &Habitat) -> Self {
-        let side_cells = (habitat.params().place_m / habitat.map().cell_m()).round().max(1.0) as i32;
+        let side_cells = side_cells(habitat);
         let grid = CellBox { min: Cell::ZERO, max: habitat.map().bounds().max / side_cells };
         let slots = vec![0; grid.size().element_product() as usize];
         Self {
@@ -119,6 +123,10 @@ impl Places {
             squares: vec![Square::default()],
             met: Default::default(),
         }
+    }
+
+    pub(super) fn fits(&self, habitat: &Habitat) -> bool {
+        self.side_cells == side_cells(habitat)
     }
 
     pub(super) fn side_m(&self, map: &Map) -> f64 {

@@ -63,25 +63,26 @@ impl Rhythm {
     }
 }
 
+/// A sleeper would block a hole, or the way to food.
+pub(super) fn is_fit_to_sleep_at(habitat: &Habitat, here: Point) -> bool {
+    let is_clear_of = |at: Point| at.distance(here) > 2.0 * habitat.params().body_length_m;
+    habitat.map().terrain(habitat.map().cell_at(here)).passage != Passage::Hole
+        && habitat.fixtures.destinations().all(is_clear_of)
+}
+
 fn sleep_and_wake(
     habitat: Res<Habitat>,
     clock: Res<Clock>,
     mut animals: Query<(&mut Rhythm, &mut Motion, &mut Dice, &Courtship, &Path, &Home)>,
 ) {
-    let (map, params, now_s) = (habitat.map(), habitat.params(), clock.start_s());
+    let (params, now_s) = (habitat.params(), clock.start_s());
     let awake_share = awake_share(params, now_s);
     animals.iter_mut().for_each(|(mut rhythm, mut motion, mut dice, courtship, path, home)| {
         rhythm.keep_time_at(awake_share, params, now_s, &mut dice);
         if !rhythm.sleepy && motion.halt() == Some(Halt::Asleep) {
             *motion = Motion::ADRIFT;
         }
-        // A sleeper would block a hole, or the way to food.
-        let fit_place = || {
-            let is_clear_of = |at: Point| at.distance(path.end()) > 2.0 * params.body_length_m;
-            home.at.is_none()
-                && map.terrain(map.cell_at(path.end())).passage != Passage::Hole
-                && habitat.fixtures.destinations().all(is_clear_of)
-        };
+        let fit_place = || home.at.is_none() && is_fit_to_sleep_at(&habitat, path.end());
         if rhythm.sleepy && *motion == Motion::AlongWall && *courtship == Courtship::Single && fit_place() {
             *motion = Motion::Halted { why: Halt::Asleep, facing: path.course() };
         }

@@ -54,26 +54,26 @@ pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, fro
     for &Nearby { site, smelt } in nearby.iter() {
         let Fixture { at, ref kind, .. } = habitat.fixtures.list[site as usize];
         match *kind {
-            Kind::Food { .. } if !one.memory.knows(at) && (smelt || is_within(here, at, params.perception_m)) => {
+            Kind::Food { .. } if !one.memory.knows(at) && (smelt || passes(at, params.perception_m)) => {
                 one.memory.learn(at, here, now_s);
                 foraging::review(one, params);
-                if matches!(*one.errand, Errand::Search(_)) {
+                if matches!(*one.errand, Errand::Search(_)) && one.memory.knows(at) {
                     journey::cancel(one);
                 }
             }
-            Kind::Nest if home::wants(one, at) && is_within(here, at, params.perception_m) => one.home.at = Some(at),
-            Kind::Trap { bait_m, .. } => {
+            Kind::Nest if home::wants(one, at) && passes(at, params.perception_m) => one.home.at = Some(at),
+            Kind::Trap { bait_m: range_m, .. } | Kind::Exit { radius_m: range_m, .. } => {
                 let stray_m =
                     if around.clock.is_long() { long_step::stray_m(one, params, from.distance(here)) } else { 0.0 };
-                met.extend(passes(at, bait_m + stray_m).then_some(site as usize));
+                met.extend(passes(at, range_m + stray_m).then_some(site as usize));
             }
-            Kind::Exit { radius_m, .. } => met.extend(passes(at, radius_m).then_some(site as usize)),
             _ => {}
         }
     }
     let lures =
         |it: &Nearby| matches!(habitat.fixtures.list[it.site as usize].kind, Kind::Trap { .. } | Kind::Exit { .. });
-    (one.whereabouts.lively, one.whereabouts.lured) = (!nearby.is_empty(), nearby.iter().any(lures));
+    (one.whereabouts.lively, one.whereabouts.lured) =
+        (!nearby.is_empty(), nearby.iter().any(|it| params.perception_m < side_m || lures(it)));
     for site in met {
         match around.habitat.fixtures.list[site] {
             _ if !one.is_at_large() => {}

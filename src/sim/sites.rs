@@ -142,9 +142,20 @@ impl SiteStates {
     /// The states for the habitat's fixtures. One that stands where it did before keeps its own.
     pub(super) fn carried_over(&self, before: &Fixtures, habitat: &Habitat, now_s: f64) -> Self {
         let key = |fixture: &Fixture| (place_key(fixture.at), std::mem::discriminant(&fixture.kind));
-        let known: NumberMap<_, _> = before.list.iter().map(key).zip(&self.0).collect();
+        // Several may stand in one place, and are then matched in order.
+        let mut known = NumberMap::<_, Vec<&SiteState>>::default();
+        before
+            .list
+            .iter()
+            .zip(&self.0)
+            .rev()
+            .for_each(|(fixture, state)| known.entry(key(fixture)).or_default().push(state));
         let states = habitat.fixtures.list.iter().enumerate().map(|(index, fixture)| {
-            known.get(&key(fixture)).map_or_else(|| SiteState::new(habitat, index, now_s), |&state| state.clone())
+            known
+                .get_mut(&key(fixture))
+                .and_then(Vec::pop)
+                .cloned()
+                .unwrap_or_else(|| SiteState::new(habitat, index, now_s))
         });
         Self(states.collect())
     }

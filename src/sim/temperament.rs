@@ -46,10 +46,15 @@ impl Temperament {
         1.0 + params.novelty_unrest * self.novelty(params, now_s)
     }
 
+    /// Its speed over that of an average animal.
+    pub(super) fn pace_factor(&self, params: &Params) -> f64 {
+        factor(self.pace, params.speed_spread)
+    }
+
     pub(super) fn speed_m_s(&self, params: &Params, now_s: f64) -> f64 {
         let hurry =
             params.novelty_speed * factor(self.excitability, params.novelty_spread) * self.novelty(params, now_s);
-        params.speed_m_s * factor(self.pace, params.speed_spread) * (1.0 + hurry)
+        params.speed_m_s * self.pace_factor(params) * (1.0 + hurry)
     }
 
     /// Its pauses over those of an average animal that knows the place.

@@ -33,7 +33,7 @@ pub(super) struct Whereabouts {
     period: u64,
     /// A fixture is near, so it takes stock at every move and not only in each new cell.
     pub(super) lively: bool,
-    /// A trap or an exit is near, so in a long step it takes stock after every leg and not only in each new place.
+    /// A trap, an exit or something easy to miss is near, so in a long step it takes stock after every leg and not only in each new place.
     pub(super) lured: bool,
     /// The traps and exits that it has lately come upon, and when.
     encounters: Vec<(Point, f64)>,

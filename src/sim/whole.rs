@@ -35,6 +35,7 @@ use super::{Clock, Habitat};
 pub(super) struct Whole {
     pub(super) id: &'static AgentId,
     pub(super) genome: &'static Genome,
+    pub(super) temperament: &'static super::temperament::Temperament,
     pub(super) rodent: &'static mut Rodent,
     pub(super) life: &'static mut Life,
     pub(super) dice: &'static mut Dice,

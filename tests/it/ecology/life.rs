@@ -108,6 +108,16 @@ fn pups_die_without_their_mother() {
 }
 
 #[test]
+fn a_mother_whose_pups_are_taken_away_stops_suckling() {
+    let things = "Mouse(at: (1.0, 1.0), sex: Female, condition: Pregnant)";
+    let mut run = Story::of(&pen(4, 4).level(things, "wild", &format!("{DROWSY} gestation_d=1"), 4), 1.5).run;
+    let state = |run: &thigmo::Simulation| run.inspect(thigmo::AgentId(1), run.time_s()).unwrap().state;
+    assert!(state(&run).contains("suckling"));
+    run.animals()[1..].iter().for_each(|pup| run.remove_animal(pup.id));
+    assert!(!state(&run).contains("suckling"));
+}
+
+#[test]
 fn the_population_changes_by_births_and_arrivals_less_deaths_and_departures() {
     let things = "Mice(count: 20, at: (2.0, 2.0)), Nest(at: (0.2, 0.2)), Food(at: (2.0, 2.0), stock_g: 50, renewal_g_d: 60), Cat(at: (9.0, 3.0)),
         Exit(at: (59.7, 5.7), radius_m: 0.5, arrivals_d: 2), Trap(at: (5.0, 0.1), kind: Kill, capture_probability: 0.01)";

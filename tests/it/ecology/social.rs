@@ -122,3 +122,11 @@ fn the_first_arrival_in_a_building_is_when_a_track_first_enters_it() {
         assert!((arrivals[1].unwrap() - entered_s.unwrap()).abs() <= 0.5, "{arrivals:?} {entered_s:?}");
     }
 }
+
+#[test]
+fn a_sleeper_in_a_throng_has_a_contact_with_every_mouse() {
+    let level = pen(2, 2).level("Mice(count: 150), Person(at: (1.0, 1.0), bed_hour: 19)", "wild", "dt=1h", 1);
+    let story = Story::of(&level, 0.08);
+    let in_second_hour = story.contacts.iter().filter(|it| it.other_species.is_none() && it.direct && it.t_s >= 3600.0);
+    assert!(in_second_hour.count() > 140);
+}

@@ -3,7 +3,7 @@
 use thigmo::internal::{Cell, Edit, TerrainId, Thing};
 use thigmo::{Level, Simulation, Snapshot};
 
-use super::{Story, mean};
+use super::{Story, mean, pen};
 use crate::plan::{Plan, configured};
 use crate::support::{Random, seeds};
 
@@ -99,4 +99,26 @@ fn the_length_of_a_long_step_does_not_change_the_distance_travelled() {
     let [short, long @ ..] = ["1s", "10s", "1min", "1h"].map(metres_a_day);
     println!("{short:.0} m a day at 1 s, and {long:.0?} at 10 s, 1 min and 1 h");
     assert!(long.iter().all(|metres| (metres / long[0] - 1.0).abs() < 0.02 && (metres / short - 1.0).abs() < 0.15));
+}
+
+#[test]
+fn short_and_long_steps_agree_on_what_a_mouse_notices_on_its_way() {
+    for dt in ["1s", "1h"] {
+        let story = |things: &str, preset: &str, settings: &str, days: f64| {
+            Story::of(&pen(10, 10).level(things, preset, &format!("dt={dt} {settings}"), 1), days)
+        };
+        let mice = "Mice(count: 6, at: (8.0, 8.0))";
+        let watched = story(&format!("{mice}, Person(at: (1.0, 1.0), bed_hour: 5)"), "wild", "", 0.2);
+        assert!(watched.contacts.iter().all(|contact| contact.other_species.is_some() || !contact.direct), "{dt}");
+        let leaky = story(&format!("{mice}, Exit(at: (5.0, 1.2))"), "wild", "", 0.2);
+        assert!(leaky.run.population() <= 2, "{dt}");
+        let dim = story(&format!("{mice}, Food(at: (5.1, 0.1))"), "paper", "perception_m=0.3", 0.05);
+        assert!(dim.lives().values().all(|life| life.eaten_g > 0.0), "{dt}");
+        let plan =
+            Plan::from_fn(20, 20, 0.5, |[x, y]| x.fract() > 0.5 && y.fract() > 0.5 && (x as u8 + y as u8) % 5 == 0);
+        Story::watched(&plan.level("Mice(count: 6)", "wild", &format!("dt={dt}"), 1), 0.25, |run| {
+            let mut sleepers = run.animals().into_iter().filter(|mouse| mouse.motion == "asleep");
+            assert!(sleepers.all(|mouse| plan.wall_distance(mouse.at.to_array(), 1.0) < 0.4), "{dt}");
+        });
+    }
 }
