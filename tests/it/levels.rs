@@ -133,7 +133,7 @@ fn every_built_in_level_is_listed_runs_and_survives_saving() {
     let folder = scratch();
     let listing = succeeds(folder.path(), "levels");
     let names: Vec<_> = listing.lines().filter_map(|line| line.split_whitespace().next()).collect();
-    assert_eq!(names, ["house", "enclosure", "open-field", "dead-end", "open-domain", "maze"]);
+    assert_eq!(names, ["house", "village", "granary", "enclosure", "open-field", "dead-end", "open-domain", "maze"]);
     for name in names {
         let (level, file) = (Level::open(name).unwrap(), folder.path().join("saved.ron"));
         level.save(&file).unwrap();

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use crate::support::{refuses, scratch, succeeds};
 
-const TABLES: [&str; 3] = ["tracks.csv", "events.csv", "zones.csv"];
+const TABLES: [&str; 6] = ["tracks.csv", "events.csv", "zones.csv", "population.csv", "pedigree.csv", "contacts.csv"];
 const RUN: &str = "run open-field --mice 6 --seed 5";
 
 fn summary(folder: &Path) -> Value {
@@ -42,7 +42,7 @@ fn a_finished_run_extended_is_the_longer_run() {
         succeeds(here, &format!("{RUN} {flags} --resume --for 61s --out parts"));
         assert_same_results(&here.join("parts"), &here.join("whole"));
         assert_same_results(&here.join("parts/earlier-1"), &here.join("short"));
-        assert_eq!(names_in(&here.join("whole")).len(), if flags.ends_with("none") { 4 } else { 5 });
+        assert_eq!(names_in(&here.join("whole")).len(), if flags.ends_with("none") { 9 } else { 10 });
     }
 }
 
@@ -141,7 +141,19 @@ mod signals {
         assert_same_results(out, &here.join("whole"));
         assert_eq!(
             names_in(out),
-            ["checkpoint.gz", "events.csv", "level.ron", "summary.json", "tracks.csv", "zones.csv"]
+            [
+                "checkpoint.gz",
+                "contacts.csv",
+                "events.csv",
+                "genotypes.gen",
+                "level.ron",
+                "pedigree.csv",
+                "population.csv",
+                "risk_rodent.asc",
+                "summary.json",
+                "tracks.csv",
+                "zones.csv"
+            ]
         );
     }
 

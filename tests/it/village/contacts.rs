@@ -53,7 +53,9 @@ fn the_risk_maps_hold_the_contacts_where_they_happened() {
 
 #[test]
 fn a_buildings_first_arrival_is_when_a_track_first_enters_it() {
-    let run = Run::of("farm.ron --release 11,1 --mice 10 --for 40min --dt 1s --sample 0.25s --set awake_night_share=1");
+    let run = Run::of(
+        "farm.ron --release 11,1 --mice 10 --for 40min --dt 1s --sample 0.25s --set awake_night_share=1 --set start_time=23:00",
+    );
     let (tracks, map) = (run.table("tracks.csv"), Raster::read(&run.path("first_arrival.asc")));
     assert!(tracks.iter().filter(|row| row.number("t_s") == 0.0 && !row.text("sex").is_empty()).all(|row| {
         let [x, y] = row.place();

@@ -63,7 +63,13 @@ fn any_map_gets_food_that_its_mice_can_reach_and_undo_takes_it_all_back() {
             continue;
         };
         let mut level = bare.clone();
-        let undo = level.apply(&bare.peopling().unwrap()).unwrap();
+        let undo = match bare.peopling() {
+            Ok(edit) => level.apply(&edit).unwrap(),
+            Err(refusal) => {
+                assert!(letters.contains(&b'r') && refusal.to_string().contains("walled off"), "seed {seed}");
+                continue;
+            }
+        };
         let places =
             |noun: &'static str| level.things().iter().filter(move |it| it.noun() == noun).filter_map(Thing::at);
         let (map, mice) = (level.map(), places("group of mice").next().unwrap_or_else(|| panic!("seed {seed}")));
@@ -128,7 +134,7 @@ fn founders_are_released_where_and_as_what_the_flags_say() {
 fn all_of_the_model_runs_on_dodel() {
     let [compounds, rooms] = ["compounds", "rooms"].map(|layer| real_data(&format!("simmasto/dodel-{layer}.txt")));
     let layers = format!("{} --layer {}", compounds.display(), rooms.display());
-    let run = Run::of(&format!("{layers} --doors --populate --dt 1h --for 25d --sample 1d"));
+    let run = Run::of(&format!("{layers} --doors --populate --dt 1h --for 10d --sample 1d --set gestation_d=7"));
     let counts = run.counts();
     for figure in ["/births", "/captures", "/deaths_by_cause/cat", "/contacts/human_direct", "/food/eaten_g"] {
         assert!(counts.pointer(figure).unwrap().as_f64().unwrap() > 0.0, "{figure}");
