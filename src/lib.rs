@@ -38,6 +38,6 @@ pub mod internal {
     pub use crate::scene::*;
     pub use crate::sim::MODEL_VERSION;
     pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
-    pub use crate::timeline::{Bookmark, Change, Marks, Opened, Timeline};
+    pub use crate::timeline::{Bookmark, Change, Marks, Opened, Reading, Timeline};
     pub use crate::video::{Camera, Chapter, Cue, Film, Finished, Recipe, Shot, check_path, export};
 }

@@ -58,6 +58,22 @@ pub(crate) fn duration_text(total_s: f64) -> String {
     format!("{}{unit}", total_s / unit_s)
 }
 
+/// A length of time in one fitting unit, to two or three figures: `45 s`, `2.5 h`, `120 d`.
+pub(crate) fn span_text(total_s: f64) -> String {
+    let units = [(DAY_S, "d"), (3600.0, "h"), (60.0, "min")];
+    let (unit_s, unit) = units.into_iter().find(|(unit_s, _)| total_s >= *unit_s).unwrap_or((1.0, "s"));
+    format!("{} {unit}", trimmed(total_s / unit_s, usize::from(total_s < 10.0 * unit_s)))
+}
+
+/// Simulated seconds in a second: `0.25×`, `60×`, `2 d/s`.
+pub(crate) fn speed_text(speed: f64) -> String {
+    match speed {
+        f64::INFINITY => "max".into(),
+        3600.0.. => format!("{}/s", span_text(speed)),
+        _ => format!("{}×", trimmed(speed, if speed < 10.0 { 2 } else { 0 })),
+    }
+}
+
 /// Hours from `19:30`, `19h30` or `19.5`.
 pub(crate) fn parse_hour(text: &str) -> Option<f64> {
     let Some((hours, minutes)) = text.trim().split_once([':', 'h']) else {

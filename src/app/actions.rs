@@ -10,10 +10,11 @@ use super::filing::Next;
 use super::memory::Autosave;
 use super::notices::Notice;
 use super::panels::Tab;
+use super::playback::{DAY_A_SECOND, REAL_TIME, takes_long_steps};
 use super::revising::Revision;
 use super::studio::Selection;
 use crate::error::Result;
-use crate::level::{Edit, Level};
+use crate::level::{Edit, Level, Params};
 use crate::map::Point;
 use crate::scene::{Overlay, Pixel};
 use crate::sim::{AgentId, EventKind};
@@ -32,6 +33,8 @@ pub(super) enum Action {
         t_s: Option<f64>,
         animal: Option<AgentId>,
     },
+    /// Lets clicks on the map add stops to this person's routine.
+    AddStops(usize),
     Seek(f64),
     Gear(usize),
     Mark(Marks),
@@ -53,6 +56,8 @@ pub(super) enum Action {
     Recover(PathBuf, Option<Box<Autosave>>),
     /// A file has been chosen.
     File(Purpose, PathBuf),
+    /// A run with these marks has been written whole.
+    RunSaved(PathBuf, Marks),
     FileChanged,
     Reload(Box<Level>),
 }
@@ -100,7 +105,7 @@ impl Workbench {
             Action::Select(selection) => {
                 studio.selection = selection;
                 if selection != Selection::Nothing {
-                    self.tab = Tab::Inspector;
+                    self.side.tab = Tab::Inspector;
                 }
             }
             Action::GoTo { at, t_s, animal } => {
@@ -108,6 +113,11 @@ impl Workbench {
                 studio.camera.go_to(at, CLOSE_UP_M.max(12.0 * studio.level().map.cell_m()));
                 studio.selection = animal.map_or(studio.selection, Selection::Animal);
                 t_s.into_iter().for_each(|t_s| self.seek(t_s));
+            }
+            Action::AddStops(person) => self.editor.add_stops(person),
+            Action::RunSaved(path, marks) => {
+                studio.saved_marks = marks;
+                studio.memory.remember(&path);
             }
             Action::Seek(t_s) => self.seek(t_s),
             Action::Gear(gear) => studio.playback.set(studio.playback.playing, gear, &mut studio.worker),
@@ -133,6 +143,31 @@ impl Workbench {
         self.studio.worker.jump(t_s < f64::MAX, move |stage| stage.seek(t_s));
     }
 
+    /// Goes to steps of an hour at a day a second, or back to short steps in real time.
+    fn switch_steps(&mut self) -> Result<()> {
+        let level = self.studio.level();
+        let (preset, params, was_long) = (level.preset, level.params.clone(), takes_long_steps(level));
+        let playback = &mut self.studio.playback;
+        let (dt, gear) = if was_long {
+            (playback.short_dt.take().unwrap_or(Params::of(preset).dt), REAL_TIME)
+        } else {
+            playback.short_dt = Some(params.dt);
+            (3600.0, DAY_A_SECOND)
+        };
+        self.revise(Revision::Edit(Edit::SetParams(preset, Box::new(Params { dt, ..params }))))?;
+        self.perform(Action::Gear(gear))
+    }
+
+    fn people(&mut self) -> Result<()> {
+        let edit = self.studio.level().peopling()?;
+        let added = edit.parts().into_iter().filter(|part| matches!(part, Edit::InsertThing(..))).count();
+        self.notices.add(Notice::news(match added {
+            0 => "The map already has all that the rules would place.".into(),
+            _ => format!("{added} things were placed by rule from the terrain. Undo takes them away."),
+        }));
+        self.revise(Revision::Edit(edit))
+    }
+
     fn obey(&mut self, command: Command) -> Result<()> {
         let studio = &mut self.studio;
         let (now_s, gear) = (studio.frame().t_s, studio.playback.gear);
@@ -144,6 +179,11 @@ impl Workbench {
             Command::SaveAs => self.choose_file(Purpose::SaveAs(None)),
             Command::SaveRun => self.choose_file(Purpose::SaveRun),
             Command::ExportMap => self.choose_file(Purpose::ExportMap),
+            Command::ExportRisk => self.choose_file(Purpose::ExportRisk),
+            Command::LoadSpecies => self.choose_file(Purpose::Species),
+            Command::People => return self.people(),
+            Command::Days => return self.switch_steps(),
+            Command::Panel(tab) => self.side.tab = tab,
             Command::Underlay => self.choose_file(Purpose::Underlay),
             Command::ExportVideo => {
                 self.dialog = Some(Box::new(Export::of(studio)));

@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 
 use super::editor::Tool;
+use super::panels::Tab;
 use crate::level::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +15,7 @@ pub(super) enum Command {
     SaveAs,
     SaveRun,
     ExportMap,
+    ExportRisk,
     ExportVideo,
     Record,
     Quit,
@@ -29,12 +31,15 @@ pub(super) enum Command {
     Resize,
     Resolution,
     Underlay,
+    People,
+    LoadSpecies,
     Cancel,
     PlayPause,
     Step,
     StepBack,
     Faster,
     Slower,
+    Days,
     Restart,
     Latest,
     NextEvent,
@@ -48,6 +53,7 @@ pub(super) enum Command {
     Pan(i8, i8),
     Follow,
     NextMouse,
+    Panel(Tab),
     Help,
     Use(Tool),
 }
@@ -87,6 +93,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (ExportVideo, "Export a video or picture…", with(CTRL, Key::E)),
                     (Record, "Record", with(CTRL, Key::R)),
                     (ExportMap, "Export the map…", None),
+                    (ExportRisk, "Export the contact risk…", None),
                 ],
                 &[(Quit, "Quit", with(CTRL, Key::Q))],
             ],
@@ -119,6 +126,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (Resolution, "Change the cell size…", None),
                 ],
                 &[(Underlay, "Trace a picture…", None)],
+                &[(People, "People this map", None), (LoadSpecies, "Load a species…", None)],
             ],
         ),
         (
@@ -130,6 +138,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (StepBack, "Step back", plain(Key::ArrowLeft)),
                     (Faster, "Faster", plain(Key::ArrowUp)),
                     (Slower, "Slower", plain(Key::ArrowDown)),
+                    (Days, "Watch days, or each move", plain(Key::J)),
                     (Restart, "Restart", with(CTRL, Key::Backspace)),
                 ],
                 &[
@@ -153,6 +162,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (ZoomOut, "Zoom out", plain(Key::Minus)),
                 ],
                 &[(NextMouse, "Select the next mouse", plain(Key::N)), (Follow, "Follow the mouse", plain(Key::F))],
+                &[(Panel(Tab::Plots), "Plots of the run", None), (Panel(Tab::Species), "Traits of the species", None)],
             ],
         ),
     ]

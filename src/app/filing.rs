@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Workbench;
+use super::actions::Action;
 use super::dialogs::{FilePicker, Import, Purpose, Question};
 use super::document::Document;
 use super::memory::{self, Autosave};
@@ -132,12 +133,23 @@ impl Workbench {
                 export::write(studio.document.level(), path)?;
                 self.notices.add(Notice::saved("the map", path));
             }
+            Purpose::ExportRisk => self.on_copy_of_run("Exporting", path, None, |timeline, _, path, _| {
+                let none = || Error::input("an earlier model made this part of the run, and kept no map of contacts");
+                crate::results::write_risk(timeline.simulation().ok_or_else(none)?, path)?;
+                Ok(Some(Notice::saved("the contact risk", path)))
+            }),
+            Purpose::Species => {
+                let (mut level, text) = (studio.level().clone(), files::decode_text(&files::read_bytes(path)?));
+                self.side.species = level.add_species(&text).map_err(|error| error.in_file(path))?;
+                self.side.tab = super::panels::Tab::Species;
+                return self.revise(Revision::Edit(Edit::SetSpecies(level.species.to_vec())));
+            }
             Purpose::Underlay => {
                 let picture = load_picture(path).map_err(|error| error.in_file(path))?;
                 let size = Point::new(picture.width().into(), picture.height().into());
                 let width_m = size.x * (studio.level().map.size_m() / size).min_element();
                 let file = std::path::absolute(path).unwrap_or(path.into()).to_string_lossy().into_owned();
-                self.tab = super::panels::Tab::Level;
+                self.side.tab = super::panels::Tab::Level;
                 return self.revise(Revision::Edit(Edit::SetUnderlay(Some(Underlay {
                     file,
                     at: Point::ZERO,
@@ -145,15 +157,14 @@ impl Workbench {
                 }))));
             }
             Purpose::SaveRun => {
-                studio.saved_marks = studio.marks.clone();
-                studio.memory.remember(path);
-                self.on_copy_of_run("Saving", path, |timeline, at_s, path, go_on| {
+                let saved = Action::RunSaved(path.into(), studio.marks.clone());
+                self.on_copy_of_run("Saving", path, Some(saved), |timeline, at_s, path, go_on| {
                     Ok(timeline.save(at_s, path, go_on)?.then(|| Notice::saved("the run", path)))
                 });
             }
             Purpose::Export(recipe, _) => {
                 video::check_path(path)?;
-                self.on_copy_of_run("Exporting", path, move |timeline, _, path, go_on| {
+                self.on_copy_of_run("Exporting", path, None, move |timeline, _, path, go_on| {
                     Ok(video::export(timeline, &recipe, path, go_on)?
                         .map(|finished| Notice::saved("the export", &finished.path)))
                 });
@@ -167,11 +178,12 @@ impl Workbench {
         &mut self,
         task: &'static str,
         path: &Path,
+        on_success: Option<Action>,
         work: impl FnOnce(Timeline, f64, &Path, &dyn Fn(f64) -> bool) -> Result<Option<Notice>> + Send + 'static,
     ) {
         let (copy, marks, path) =
             (self.studio.worker.ask(|stage| stage.copy()), self.studio.marks.clone(), path.to_owned());
-        self.studio.jobs.start(task, move |progress| {
+        self.studio.jobs.start(task, on_success, move |progress| {
             let (mut timeline, at_s) = copy.recv().map_err(|_| Error::other("the run has stopped"))?;
             timeline.marks = marks;
             work(timeline, at_s, &path, &|share| progress.go_on(share))

@@ -6,6 +6,7 @@ use std::thread::JoinHandle;
 
 use bevy_egui::egui;
 
+use super::actions::Action;
 use super::notices::Notice;
 use crate::error::{Error, Result};
 
@@ -27,36 +28,44 @@ struct Job {
     task: &'static str,
     progress: Arc<Progress>,
     thread: JoinHandle<Result<Option<Notice>>>,
+    on_success: Option<Action>,
 }
 
 #[derive(Default)]
 pub(super) struct Jobs(Vec<Job>);
 
 impl Jobs {
-    /// `work` returns `None` if it was cancelled.
+    /// `work` returns `None` if it was cancelled. `on_success` is done only once it has ended well.
     pub(super) fn start(
         &mut self,
         task: &'static str,
+        on_success: Option<Action>,
         work: impl FnOnce(&Progress) -> Result<Option<Notice>> + Send + 'static,
     ) {
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
-        self.0.push(Job { task, progress, thread: std::thread::spawn(move || work(&shared)) });
+        self.0.push(Job { task, progress, thread: std::thread::spawn(move || work(&shared)), on_success });
     }
 
     pub(super) fn is_busy(&self) -> bool {
         !self.0.is_empty()
     }
 
-    pub(super) fn take_finished(&mut self) -> Vec<Notice> {
+    /// What follows from the jobs that have ended.
+    pub(super) fn take_finished(&mut self) -> Vec<Action> {
         let finished = self.0.extract_if(.., |job| job.thread.is_finished());
-        let notices = finished.map(|job| match job.thread.join() {
-            Ok(Ok(Some(notice))) => notice,
-            Ok(Ok(None)) => Notice::news(format!("{} was cancelled. No file was changed.", job.task)),
-            Ok(Err(error)) => error.into(),
-            Err(_) => Error::other(format!("{} stopped on a fault in thigmo; no file was changed", job.task)).into(),
+        let actions = finished.flat_map(|Job { task, thread, on_success, .. }| {
+            let (notice, then) = match thread.join() {
+                Ok(Ok(Some(notice))) => (notice, on_success),
+                Ok(Ok(None)) => (Notice::news(format!("{task} was cancelled. No file was changed.")), None),
+                Ok(Err(error)) => (error.into(), None),
+                Err(_) => {
+                    (Error::other(format!("{task} stopped on a fault in thigmo; no file was changed")).into(), None)
+                }
+            };
+            then.into_iter().chain([Action::Tell(notice)])
         });
-        notices.collect()
+        actions.collect()
     }
 
     pub(super) fn show(&self, ui: &mut egui::Ui) {

@@ -8,11 +8,11 @@ use super::editor::{Editor, Tool};
 use super::look::{self, colour, pixel};
 use super::painting::{self, Ground, Picture};
 use super::studio::Studio;
-use crate::scene::{self, Align, Canvas, Overlay, Pixel, theme};
+use crate::scene::{self, Canvas, Overlay, Pixel, theme};
 
-const FOOT_PX: f32 = 30.0;
+const FOOT_PX: f32 = 36.0;
 
-const SWITCHES: [(Overlay, &str, &str); 7] = [
+const SWITCHES: [(Overlay, &str, &str); 10] = [
     (Overlay::Trails, "Trails", "Where each mouse has been in the last few seconds"),
     (Overlay::Discs, "Discs", "What each mouse can perceive, less what walls hide"),
     (Overlay::Headings, "Headings", "The way each mouse faces"),
@@ -21,6 +21,9 @@ const SWITCHES: [(Overlay, &str, &str); 7] = [
         "Heat map",
         "Where mice have spent their time since this was switched on or the run was rewound; darker is longer",
     ),
+    (Overlay::Scent, "Scent", "The marks by which males trail a receptive female"),
+    (Overlay::Risk, "Risk", "Where rodents have had contacts with people or, if there are none, with each other"),
+    (Overlay::Arrivals, "Spread", "When a rodent first came into each building"),
     (Overlay::Labels, "Numbers", "Each mouse's number, as in tracks.csv"),
     (Overlay::Zones, "Zones", "The named zones"),
     (Overlay::Grid, "Grid", "The edges of the cells"),
@@ -53,13 +56,16 @@ impl MapView {
                 let response = ui.allocate_rect(area, Sense::CLICK | Sense::DRAG);
                 steer(ui, &response, studio, editor);
                 let mut canvas = Canvas::new(1.0);
+                let speed = if studio.playback.playing { studio.playback.speed() } else { 0.0 };
+                scene::nightfall(&mut canvas, studio.frame(), &studio.camera.view, speed);
                 scene::draw(&mut canvas, studio.frame(), &studio.camera.view, &studio.overlays);
                 warnings(&mut canvas, studio, editor);
                 editor.work(ui, &response, studio, &mut canvas, actions);
+                response.hover_pos().into_iter().for_each(|pointer| whereabouts(&mut canvas, studio, pixel(pointer)));
                 let painter = ui.painter_at(area);
                 self.paint_ground(&painter, studio, actions);
                 painting::paint(&painter, canvas);
-                painting::paint(&ui.painter_at(foot), footer(foot, studio, response.hover_pos().map(pixel)));
+                painting::paint(&ui.painter_at(foot), footer(foot, studio));
                 area
             })
             .inner
@@ -79,6 +85,7 @@ impl MapView {
 fn switches(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
+        ui.spacing_mut().button_padding.x = 6.0;
         for (overlay, name, meaning) in SWITCHES {
             let shown = studio.overlays.contains(&overlay);
             if ui.add(egui::Button::new(name).selected(shown)).on_hover_text(meaning).clicked() {
@@ -139,15 +146,22 @@ fn warnings(canvas: &mut Canvas, studio: &Studio, editor: &Editor) {
     }
 }
 
-fn footer(foot: Rect, studio: &Studio, pointer: Option<Pixel>) -> Canvas {
-    let (mut canvas, view, map) = (Canvas::new(1.0), &studio.camera.view, &studio.frame().level.map);
-    let left = look::pixel(foot.left_center()) + Pixel::X * 14.0;
-    let mut used = scene::scale_bar(&mut canvas, view, left) + 16.0;
-    if let Some(at) = pointer.map(|pointer| view.place(pointer)).filter(|&at| map.bounds().contains(map.cell_at(at))) {
+/// What lies under the pointer, in the map's bottom-left corner.
+fn whereabouts(canvas: &mut Canvas, studio: &Studio, pointer: Pixel) {
+    let (view, map) = (&studio.camera.view, &studio.frame().level.map);
+    let at = view.place(pointer);
+    if map.bounds().contains(map.cell_at(at)) {
         let text = format!("{:.2}, {:.2} m: {}", at.x, at.y, map.terrain(map.cell_at(at)).name);
-        canvas.text(left + Pixel::X * used, Align::Left, 13.0, text, theme::INK.faded(0.75));
-        used += 190.0;
+        let middle = Pixel::new(14.0 + canvas.text_width(12.5, &text) / 2.0, view.size.y - 9.0);
+        canvas.tag(view.corner + middle, 12.5, text, theme::INK);
     }
+}
+
+fn footer(foot: Rect, studio: &Studio) -> Canvas {
+    let mut canvas = Canvas::new(1.0);
+    let left = look::pixel(foot.left_center()) + Pixel::X * 14.0;
+    // The most that the bar takes is kept for it, so that the legend stays still while the map is zoomed.
+    let used = scene::scale_bar(&mut canvas, &studio.camera.view, left).max(160.0);
     scene::legend(
         &mut canvas,
         studio.frame(),

@@ -48,7 +48,7 @@ pub struct Workbench {
     studio: Studio,
     editor: editor::Editor,
     map_view: map_view::MapView,
-    tab: panels::Tab,
+    side: panels::Side,
     dialog: Option<Box<dyn Dialog>>,
     notices: notices::Notices,
     /// Asked for since the last frame.
@@ -73,7 +73,7 @@ impl Workbench {
             editor: editor::Editor::new(studio.document.level()),
             studio,
             map_view: Default::default(),
-            tab: Default::default(),
+            side: Default::default(),
             notices: Default::default(),
             pending: Vec::new(),
             asked: 0,
@@ -100,24 +100,20 @@ impl Workbench {
                 "the run stopped on a fault in thigmo, and is back at its start; your level is unharmed",
             ));
         }
-        self.studio.direct(now_s);
-        self.studio
-            .worker
-            .receive(PATIENCE)
-            .into_iter()
-            .chain(self.studio.jobs.take_finished())
-            .for_each(|notice| self.notices.add(notice));
+        self.studio.direct(now_s, self.side.tab == panels::Tab::Plots);
+        self.studio.worker.receive(PATIENCE).into_iter().for_each(|notice| self.notices.add(notice));
         self.studio.settle_selection();
 
-        let (waiting, mut actions) = (std::mem::take(&mut self.pending), Vec::new());
+        let (waiting, mut actions) = (std::mem::take(&mut self.pending), self.studio.jobs.take_finished());
+        let tab = self.side.tab;
         self.read_keys_and_drops(ctx, &mut actions);
-        panels::show(ui, &self.studio, &mut self.editor, &mut self.tab, &mut actions);
+        panels::show(ui, &self.studio, &mut self.editor, &mut self.side, &mut actions);
         let map_area = self.map_view.show(ui, &mut self.studio, &mut self.editor, &mut actions);
         self.dialog.take_if(|dialog| !dialog.show(ctx, &self.studio, &mut actions));
         self.notices.show(ctx, map_area);
 
         actions.extend(waiting);
-        let acted = !actions.is_empty();
+        let acted = !actions.is_empty() || self.side.tab != tab;
         for action in actions {
             if let Err(error) = self.perform(action) {
                 self.notices.add(error);

@@ -3,11 +3,18 @@
 use std::collections::VecDeque;
 
 use super::worker::Worker;
-use crate::units::trimmed;
+use crate::level::Level;
+use crate::units::DAY_S;
 
 /// The last stands for "as fast as possible".
-pub(super) const SPEEDS: [f64; 13] =
-    [0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0, 1000.0, 3600.0, f64::INFINITY];
+#[rustfmt::skip]
+pub(super) const SPEEDS: [f64; 17] = [
+    0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 300.0, 1000.0, 3600.0,
+    DAY_S / 4.0, DAY_S, 3.0 * DAY_S, 10.0 * DAY_S, f64::INFINITY,
+];
+/// The places in it of real time, and of a day a second.
+pub(super) const REAL_TIME: usize = 3;
+pub(super) const DAY_A_SECOND: usize = 13;
 /// A frame that took longer than this was a stall, and is not made up for.
 const LONGEST_FRAME_S: f64 = 0.5;
 
@@ -15,22 +22,20 @@ pub(super) struct Playback {
     pub(super) playing: bool,
     /// A place in `SPEEDS`.
     pub(super) gear: usize,
+    /// The time step to go back to after watching days.
+    pub(super) short_dt: Option<f64>,
     /// Real and simulated times over the last second or so of play.
     recent: VecDeque<(f64, f64)>,
 }
 
 impl Default for Playback {
     fn default() -> Self {
-        Self { playing: true, gear: 3, recent: VecDeque::new() }
+        Self { playing: true, gear: REAL_TIME, short_dt: None, recent: VecDeque::new() }
     }
 }
 
-pub(super) fn speed_text(speed: f64) -> String {
-    if speed.is_finite() {
-        format!("{}×", trimmed(speed, if speed < 1.0 { 2 } else { usize::from(speed < 10.0) }))
-    } else {
-        "max".into()
-    }
+pub(super) fn takes_long_steps(level: &Level) -> bool {
+    level.params.dt > 2.0
 }
 
 impl Playback {
@@ -38,9 +43,13 @@ impl Playback {
         SPEEDS[self.gear]
     }
 
-    /// A video cannot follow "as fast as possible", so it takes a minute a second.
-    pub(super) fn video_speed(&self) -> f64 {
-        if self.speed().is_finite() { self.speed() } else { 60.0 }
+    /// A video cannot follow "as fast as possible", so it takes a minute a second or, in long steps, a day.
+    pub(super) fn video_speed(&self, level: &Level) -> f64 {
+        match self.speed() {
+            f64::INFINITY if takes_long_steps(level) => DAY_S,
+            f64::INFINITY => 60.0,
+            speed => speed,
+        }
     }
 
     pub(super) fn set(&mut self, playing: bool, gear: usize, worker: &mut Worker) {

@@ -16,18 +16,26 @@ pub(super) enum Revision {
     Without(AgentId, Edit),
     /// Moves an animal in this run only.
     Lift(AgentId, Point),
+    /// Takes an animal out of this run only.
+    Dismiss(AgentId),
     Undo,
     Redo,
 }
 
+/// The mouse or group of the level that an animal is. One that was born in the run, or came into it, has none.
+pub(super) fn source<'a>(level: &'a Level, animal: &Animal) -> Option<&'a Thing> {
+    level.things.get(animal.origin).filter(|thing| matches!(thing, Thing::Mouse { .. } | Thing::Mice { .. }))
+}
+
 /// Takes an animal out of the run, and out of the level.
 pub(super) fn removal(level: &Level, animal: &Animal) -> Revision {
-    match level.things.get(animal.origin) {
-        Some(Thing::Mice { count }) => Revision::Without(
-            animal.id,
-            Edit::ReplaceThing(animal.origin, Thing::Mice { count: count.saturating_sub(1) }),
-        ),
-        _ => Revision::Edit(Edit::RemoveThing(animal.origin)),
+    match source(level, animal).cloned() {
+        Some(Thing::Mice { count, at, species }) => {
+            let fewer = Thing::Mice { count: count.saturating_sub(1), at, species };
+            Revision::Without(animal.id, Edit::ReplaceThing(animal.origin, fewer))
+        }
+        Some(_) => Revision::Edit(Edit::RemoveThing(animal.origin)),
+        None => Revision::Dismiss(animal.id),
     }
 }
 
@@ -56,6 +64,11 @@ impl Workbench {
             Revision::Edit(edit) => (None, document.apply(&edit)?.then_some(edit)),
             Revision::Without(id, edit) => (Some(Change::RemoveAnimal(id)), document.apply(&edit)?.then_some(edit)),
             Revision::Lift(id, at) => (Some(Change::MoveAnimal(id, at)), None),
+            Revision::Dismiss(id) => {
+                let news = "is no part of the level, so Undo will not bring it back. Going back in time will.";
+                self.notices.add(Notice::news(format!("Mouse {} {news}", id.0)));
+                (Some(Change::RemoveAnimal(id)), None)
+            }
             Revision::Undo => (None, document.retrace(true)?),
             Revision::Redo => (None, document.retrace(false)?),
         };
@@ -77,11 +90,13 @@ impl Workbench {
     pub(super) fn branch(&mut self, revision: Revision, base: &Level) -> Result<()> {
         let answer = self.studio.worker.ask(|stage| {
             stage.finish_seeking();
-            stage.watcher.timeline.catch_up();
-            let later_edits = stage.watcher.timeline.later_edits();
-            let dropped = stage.change(Change::Level(Edit::Several(Vec::new())), true);
-            dropped
-                .map(|()| (Level::clone(stage.watcher.timeline.level()), stage.watcher.timeline.time_s(), later_edits))
+            let later_edits = stage.watcher.timeline.drop_future()?;
+            stage.stand_at_tick_end();
+            Ok::<_, crate::error::Error>((
+                Level::clone(stage.watcher.timeline.level()),
+                stage.watcher.timeline.time_s(),
+                later_edits,
+            ))
         });
         let Ok(answer) = answer.recv() else { return Ok(()) };
         let (level, now_s, later_edits) = answer?;

@@ -42,7 +42,7 @@ pub(super) struct Studio {
     pub(super) jobs: Jobs,
     pub(super) memory: Memory,
     /// What the worker was last told to gather.
-    directed: Option<(Overlays, Option<AgentId>)>,
+    directed: Option<(Overlays, Option<AgentId>, bool)>,
 }
 
 impl Studio {
@@ -106,15 +106,15 @@ impl Studio {
         let (view, whole) = (&self.camera.view, self.frame().level.map.size_m());
         let (centre, size_m) =
             if self.camera.is_fitted() { (whole / 2.0, whole) } else { (view.centre, view.size_m()) };
-        Shot { centre, size_m, overlays: self.overlays.clone(), speed: self.playback.video_speed() }
+        Shot { centre, size_m, overlays: self.overlays.clone(), speed: self.playback.video_speed(self.level()) }
     }
 
     /// Tells the worker what to gather, and how much time to let pass.
-    pub(super) fn direct(&mut self, now_s: f64) {
+    pub(super) fn direct(&mut self, now_s: f64, plotting: bool) {
         let selected = if let Selection::Animal(id) = self.selection { Some(id) } else { None };
-        let wanted = (self.overlays.clone(), selected);
+        let wanted = (self.overlays.clone(), selected, plotting);
         if self.directed.replace(wanted.clone()) != Some(wanted.clone()) {
-            self.worker.send(move |stage| stage.show(&wanted.0, wanted.1));
+            self.worker.send(move |stage| stage.show(&wanted.0, wanted.1, wanted.2));
         }
         if self.report().recorded_s.is_some() && self.playback.playing {
             let shot = self.shot();

@@ -6,16 +6,19 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::notices::Notice;
+use super::playback::takes_long_steps;
 use super::recorder::Recorder;
 use crate::error::Result;
 use crate::scene::{Frame, Overlays, Watcher};
 use crate::sim::{AgentId, Event};
-use crate::timeline::{Change, Timeline};
+use crate::timeline::{Change, Reading, Timeline};
 
 /// The longest that the worker goes on without reading its orders, but for one tick.
 const SLICE: Duration = Duration::from_millis(8);
 /// A long list of events is copied for the window no more often than this while the run plays.
 const EVENTS_EVERY: Duration = Duration::from_millis(250);
+/// A change made while playing is not kept waiting for the end of a step that is further off than this.
+const LONGEST_WAIT_S: f64 = 2.0;
 
 type Order = Box<dyn FnOnce(&mut Stage) + Send>;
 
@@ -33,6 +36,8 @@ pub(super) struct Report {
     in_past: bool,
     pub(super) events: Arc<Vec<Event>>,
     pub(super) change_times_s: Vec<f64>,
+    /// Up to the moment on show. Empty unless the plots are.
+    pub(super) readings: Vec<Arc<Reading>>,
     /// The length so far of the video being recorded.
     pub(super) recorded_s: Option<f64>,
     pub(super) notices: Vec<Notice>,
@@ -46,6 +51,7 @@ pub(super) struct Stage {
     goal_s: f64,
     /// Only the last of several seeks is made.
     seek_s: Option<f64>,
+    plotting: bool,
     pub(super) recorder: Option<Recorder>,
     pub(super) notices: Vec<Notice>,
     events: (Arc<Vec<Event>>, Instant),
@@ -80,14 +86,16 @@ impl Stage {
         self.finish_seeking();
         let (dt, tick_end_s) = (self.watcher.timeline.level().params.dt, self.watcher.timeline.time_s());
         let mid_tick = self.playhead_s < tick_end_s - 1e-6;
+        let tick_is_step = dt <= 1.0 || takes_long_steps(self.watcher.timeline.level());
         match forward {
-            true if mid_tick && dt <= 1.0 => self.goal_s = tick_end_s,
+            true if mid_tick && tick_is_step => self.goal_s = tick_end_s,
             true => self.goal_s = self.goal_s.max(tick_end_s) + dt,
             false => self.seek(tick_end_s - dt),
         }
     }
 
-    pub(super) fn show(&mut self, overlays: &Overlays, selected: Option<AgentId>) {
+    pub(super) fn show(&mut self, overlays: &Overlays, selected: Option<AgentId>, plotting: bool) {
+        self.plotting = plotting;
         if self.watcher.show(overlays, selected) {
             self.seek_s.get_or_insert(self.playhead_s);
         }
@@ -96,12 +104,16 @@ impl Stage {
     pub(super) fn change(&mut self, change: Change, paused: bool) -> Result<()> {
         self.finish_seeking();
         self.watcher.timeline.change(change)?;
-        if paused {
-            // A change takes effect between ticks, so that is the instant to show.
-            self.playhead_s = self.watcher.timeline.time_s();
-            self.pause();
+        if paused || self.watcher.timeline.time_s() - self.playhead_s > LONGEST_WAIT_S {
+            self.stand_at_tick_end();
         }
         Ok(())
+    }
+
+    /// A change takes effect between ticks, so that is the instant to show.
+    pub(super) fn stand_at_tick_end(&mut self) {
+        self.playhead_s = self.watcher.timeline.time_s();
+        self.pause();
     }
 
     /// The run as it stands, and the instant on show.
@@ -139,13 +151,6 @@ impl Stage {
         self.seek_s.is_none() && self.playhead_s >= self.goal_s
     }
 
-    /// Within the latest tick, the edits made at its end are part of the present.
-    fn catch_up_at_end(&mut self) {
-        if self.watcher.timeline.time_s() >= self.watcher.timeline.end_s() {
-            self.watcher.timeline.catch_up();
-        }
-    }
-
     fn work(&mut self) {
         self.finish_seeking();
         let started = Instant::now();
@@ -153,10 +158,7 @@ impl Stage {
             // A video's frames follow simulated time, so the run stops for each, however slow that makes it.
             let due_s = self.recorder.as_mut().map_or(f64::INFINITY, |recorder| recorder.due_s(self.playhead_s));
             let next_s = self.goal_s.min(due_s);
-            if !self.watcher.timeline.has_reached(next_s) {
-                self.watcher.tick();
-            }
-            let reached = self.watcher.timeline.has_reached(next_s);
+            let reached = self.watcher.advance_while(next_s, |_| started.elapsed() < SLICE);
             self.playhead_s = if reached { next_s } else { self.watcher.timeline.time_s() };
             if let Some(recorder) = self.recorder.as_mut().filter(|_| self.playhead_s >= due_s)
                 && let Err(error) = recorder.add(&self.watcher, due_s)
@@ -189,6 +191,7 @@ impl Stage {
             in_past: timeline.time_s() < timeline.end_s(),
             events: self.events.0.clone(),
             change_times_s,
+            readings: if self.plotting { timeline.readings() } else { Vec::new() },
             recorded_s: self.recorder.as_ref().map(Recorder::length_s),
             notices: std::mem::take(&mut self.notices),
         }
@@ -210,7 +213,6 @@ impl Stage {
                 Err(TryRecvError::Disconnected) => return self.stop_recording(),
                 Err(TryRecvError::Empty) => {
                     self.work();
-                    self.catch_up_at_end();
                     // A frame is made only when the window has asked for something, or when the work is done.
                     if orders > reported || self.is_settled() {
                         _ = outbox.send(self.report(orders));
@@ -240,6 +242,7 @@ impl Worker {
             playhead_s: now_s,
             goal_s: now_s,
             seek_s: None,
+            plotting: false,
             recorder: None,
             notices: Vec::new(),
             events: (Arc::default(), Instant::now()),

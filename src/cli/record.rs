@@ -49,7 +49,7 @@ pub(super) struct Args {
     /// The part of the map to show, in metres: its bottom-left corner, width and height. With --follow, only W counts
     #[arg(long, value_name = "X,Y,W,H", value_parser = parse_view, allow_hyphen_values = true)]
     view: Option<[f64; 4]>,
-    /// What to draw on the map: trails, discs, headings, heat, grid, labels, zones, or none
+    /// What to draw on the map: trails, discs, headings, heat, grid, labels, zones, scent, risk, arrivals, or none
     #[arg(long, value_name = "NAME,...", value_delimiter = ',', default_value = "trails")]
     overlay: Vec<String>,
     /// Goes above the map, and on a card over the opening frames

@@ -28,8 +28,7 @@ impl Level {
         let origin = frame.min.as_dvec2() * old.cell_m();
         let kept = self.things.iter().filter(|thing| thing.at().is_none_or(|at| frame.contains(old.cell_at(at))));
         let mut level = self.clone();
-        level.things =
-            kept.map(|thing: &Thing| thing.moved(|at| tidy(at - origin))).collect();
+        level.things = kept.map(|thing: &Thing| thing.moved(|at| tidy(at - origin))).collect();
         level.zones.iter_mut().for_each(|zone| zone.shape = zone.shape.moved(|point| tidy(point - origin)));
         level.underlay.iter_mut().for_each(|underlay| underlay.at = tidy(underlay.at - origin));
         level.georeference = level.georeference.map(|georeference| georeference.with_origin_at(origin));

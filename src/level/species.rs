@@ -130,7 +130,8 @@ impl Species {
                     "a species cannot be called `{name}`; use letters, digits and `_`, like wood_mouse"
                 )));
             }
-            if RESERVED.iter().any(|word| species.is_called(word)) || list[..index].iter().any(|it| it.is_called(name)) {
+            if RESERVED.iter().any(|word| species.is_called(word)) || list[..index].iter().any(|it| it.is_called(name))
+            {
                 return Err(Error::input(format!("the name `{name}` is taken; choose another")));
             }
             TRAITS.iter().try_for_each(|it| it.check(&species.traits))?;
@@ -143,7 +144,8 @@ impl Entry {
     /// What a level file must say of a species: every trait, or only what differs from the built-in one of its name.
     pub(super) fn of(species: &Species, in_full: bool) -> Option<Self> {
         let usual = BUILT_IN.iter().find(|usual| usual.name == species.name).filter(|_| !in_full);
-        let differs = |it: &&Param<Traits>| usual.is_none_or(|usual| (it.get)(&usual.traits) != (it.get)(&species.traits));
+        let differs =
+            |it: &&Param<Traits>| usual.is_none_or(|usual| (it.get)(&usual.traits) != (it.get)(&species.traits));
         (usual != Some(species)).then(|| Self {
             name: species.name.clone(),
             about: usual.is_none_or(|usual| usual.about != species.about).then(|| species.about.clone()),

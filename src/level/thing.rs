@@ -127,7 +127,14 @@ mod usual {
         ($($name:ident = $value:literal),*) => { $(pub(super) fn $name() -> f64 { $value })* };
     }
 
-    values!(stock_g = 500.0, renewal_g_d = 50.0, bed_hour = 22.0, capture_probability = 0.1, bait_m = 0.5, radius_m = 1.0);
+    values!(
+        stock_g = 500.0,
+        renewal_g_d = 50.0,
+        bed_hour = 22.0,
+        capture_probability = 0.1,
+        bait_m = 0.5,
+        radius_m = 1.0
+    );
 }
 
 /// Whether a field is within its range.
@@ -173,7 +180,14 @@ impl Thing {
 
     pub fn trap(at: Point) -> Self {
         let (kind, grid, schedule) = Default::default();
-        Self::Trap { at, kind, capture_probability: usual::capture_probability(), bait_m: usual::bait_m(), grid, schedule }
+        Self::Trap {
+            at,
+            kind,
+            capture_probability: usual::capture_probability(),
+            bait_m: usual::bait_m(),
+            grid,
+            schedule,
+        }
     }
 
     pub fn exit(at: Point) -> Self {

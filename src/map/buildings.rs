@@ -20,7 +20,8 @@ pub struct Buildings {
 
 impl Buildings {
     pub fn of(map: &Map) -> Self {
-        let indoors = |cell: Cell| map.terrain(cell).setting == Setting::Indoors && map.terrain(cell).passage != Passage::Wall;
+        let indoors =
+            |cell: Cell| map.terrain(cell).setting == Setting::Indoors && map.terrain(cell).passage != Passage::Wall;
         let mut buildings = Self::default();
         for first in map.bounds().cells().filter(|&cell| indoors(cell)) {
             buildings.labels.resize(map.size().element_product() as usize, 0);

@@ -110,6 +110,14 @@ impl Canvas {
         });
     }
 
+    /// A broken line. However long it is, it has no more than a hundred dashes.
+    pub fn dashes(&mut self, from: Pixel, to: Pixel, width: f32, colour: Colour) {
+        let count = (from.distance(to) / (9.0 * self.scale)).ceil().clamp(1.0, 100.0);
+        for dash in 0..count as usize {
+            self.line([0.0, 0.6].map(|part| from.lerp(to, (dash as f32 + part) / count)), width, colour);
+        }
+    }
+
     /// `size` is before scaling, here and in `text_width`.
     pub fn text(&mut self, at: Pixel, align: Align, size: f32, text: impl Into<String>, colour: Colour) {
         self.figures.push(Figure::Text { at, align, size: size * self.scale, text: text.into(), colour });

@@ -5,8 +5,12 @@ use crate::map::{Cell, CellBox, Map, Point};
 
 const MOST_SQUARES_A_SIDE: f64 = 160.0;
 const SMALLEST_SQUARE_M: f64 = 0.02;
+
+/// The sRGB and opacity of the start, middle and end of a scale.
+pub(super) type Ramp = [[f32; 4]; 3];
+
 /// From little time to much. It darkens all the way, so it needs no colour vision.
-const RAMP: [[f32; 4]; 3] = [[252.0, 200.0, 90.0, 90.0], [225.0, 80.0, 60.0, 190.0], [80.0, 15.0, 100.0, 235.0]];
+pub(super) const RAMP: Ramp = [[252.0, 200.0, 90.0, 90.0], [225.0, 80.0, 60.0, 190.0], [80.0, 15.0, 100.0, 235.0]];
 
 #[derive(Clone, Debug)]
 pub struct Heat {
@@ -51,7 +55,11 @@ impl Heat {
 
 /// From 0 for little time to 1 for the most.
 pub(super) fn shade(share: f32) -> Colour {
+    shade_in(&RAMP, share)
+}
+
+pub(super) fn shade_in(ramp: &Ramp, share: f32) -> Colour {
     let level = 2.0 * share.clamp(0.0, 0.999);
-    let [low, high] = [0, 1].map(|next| glam::Vec4::from(RAMP[level as usize + next]));
+    let [low, high] = [0, 1].map(|next| glam::Vec4::from(ramp[level as usize + next]));
     Colour(low.lerp(high, level.fract()).to_array().map(|channel| channel as u8))
 }

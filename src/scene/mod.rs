@@ -1,11 +1,18 @@
 //! What a moment looks like. The window and the video painter both draw the ground and one display list from here.
 
 mod canvas;
-mod furniture;
+mod daylight;
+
 pub mod ground;
 mod heat;
+mod household;
+mod layers;
+mod legend;
 mod mouse;
+mod neighbours;
 mod overlays;
+mod scale_bar;
+mod sites;
 pub mod theme;
 mod view;
 mod watcher;
@@ -15,14 +22,21 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use canvas::{Align, Canvas, Colour, Figure, Pixel};
-pub use furniture::{legend, scale_bar};
+pub use daylight::{nightfall, sun_or_moon};
 pub use heat::Heat;
+pub use layers::Arrivals;
+pub use legend::{Symbol, legend, species_in};
+pub use neighbours::length_m as neighbour_length_m;
+pub use scale_bar::scale_bar;
 pub use view::View;
 pub use watcher::{TRAIL_S, Watcher};
 
-use crate::level::{Level, Sex, Thing};
+use crate::level::{Level, Sex};
 use crate::map::Point;
-use crate::sim::{AgentId, Animal, Event, Inspection};
+use crate::sim::{AgentId, Animal, Event, Inspection, Neighbour, RiskMap, Site, Stage};
+
+/// From afar, food, nests and traps are drawn about this wide, within limits in pixels.
+const SYMBOL_M: f64 = 1.5;
 
 /// One instant of a run: all that is needed to draw it, and nothing that can change.
 #[derive(Clone, Debug)]
@@ -31,9 +45,15 @@ pub struct Frame {
     pub level: Arc<Level>,
     /// In order of number.
     pub animals: Vec<Animal>,
+    pub neighbours: Vec<Neighbour>,
+    pub sites: Vec<Site>,
     /// Each runs from its oldest place to the animal's place now.
     pub trails: Vec<(Sex, Vec<Point>)>,
     pub heat: Option<Arc<Heat>>,
+    /// These three are `None` unless their overlay is shown. A scent mark has a strength from 0 to 1.
+    pub scent: Option<Vec<(Point, f64)>>,
+    pub risk: Option<RiskMap>,
+    pub arrivals: Option<Arrivals>,
     /// The selected animal.
     pub inspection: Option<Inspection>,
     /// The events of the last few seconds, oldest first.
@@ -41,6 +61,19 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// Animals on a map, and nothing else.
+    pub fn bare(t_s: f64, level: Arc<Level>, animals: Vec<Animal>) -> Self {
+        let (neighbours, sites, trails, recent) = Default::default();
+        let (heat, scent, risk, arrivals, inspection) = Default::default();
+        Self { t_s, level, animals, neighbours, sites, trails, heat, scent, risk, arrivals, inspection, recent }
+    }
+
+    /// Where each rodent, cat, person and vehicle is.
+    pub fn places(&self) -> impl Iterator<Item = (AgentId, Point)> {
+        let neighbours = self.neighbours.iter().map(|neighbour| (neighbour.id, neighbour.at));
+        self.animals.iter().map(|animal| (animal.id, animal.at)).chain(neighbours)
+    }
+
     pub fn animal(&self, id: AgentId) -> Option<&Animal> {
         self.animals.binary_search_by_key(&id, |animal| animal.id).ok().map(|index| &self.animals[index])
     }
@@ -62,17 +95,21 @@ pub enum Overlay {
     Grid,
     Labels,
     Zones,
+    Scent,
+    Risk,
+    Arrivals,
 }
 
 pub type Overlays = std::collections::BTreeSet<Overlay>;
 
-/// Adds all that lies on the ground: overlays, food and animals. The ground itself is drawn first, from `ground`.
+/// Adds all that lies on the ground: overlays, things and animals. The ground itself is drawn first, from `ground`.
 pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     let (map, params) = (&frame.level.map, &frame.level.params);
     let in_view = |reach_m: f64| frame.animals.iter().filter(move |animal| view.shows(animal.at, reach_m));
     if let Some(heat) = &frame.heat {
         heat.draw(canvas, view);
     }
+    let keys = layers::draw(canvas, frame, view);
     if shown.contains(&Overlay::Grid) {
         overlays::grid(canvas, view, map);
     }
@@ -81,7 +118,9 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
         frame.level.zones.iter().for_each(|zone| overlays::zone(canvas, view, zone));
     }
     if shown.contains(&Overlay::Discs) {
-        for animal in in_view(params.perception_m).filter(|animal| animal.motion != "asleep").take(overlays::MOST_DISCS)
+        for animal in in_view(params.perception_m)
+            .filter(|animal| animal.motion != "asleep" && animal.stage != Stage::Pup)
+            .take(overlays::MOST_DISCS)
         {
             overlays::disc(canvas, view, map, animal.at, params.perception_m, theme::coat(animal.sex).faded(0.6));
         }
@@ -94,22 +133,24 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     }
     let margin_m = 3.0 * params.body_length_m + 40.0 / view.px_per_m;
     let length_px = mouse::drawn_length_px(canvas, view, params.body_length_m, in_view(margin_m).count());
-    for food in frame.level.things.iter().filter(|thing| matches!(thing, Thing::Food { .. })) {
-        food.at()
-            .filter(|&at| view.shows(at, margin_m))
-            .into_iter()
-            .for_each(|at| mouse::food(canvas, view.pixel(at), length_px));
-    }
+    let symbol_px = ((SYMBOL_M * view.px_per_m) as f32).clamp(5.0 * canvas.scale, 14.0 * canvas.scale);
+    let symbol_px = symbol_px.max((params.body_length_m * view.px_per_m) as f32 * 0.8);
+    let own_px = |animal: &Animal| mouse::own_length_px(view, &frame.level, animal, length_px);
+    sites::draw(canvas, frame, view, symbol_px);
     if let Some(inspection) = &frame.inspection {
-        overlays::selection(canvas, view.pixel(inspection.animal.at), length_px);
+        household::draw(canvas, frame, view, inspection, symbol_px.max(length_px));
+        overlays::selection(canvas, view.pixel(inspection.animal.at), own_px(&inspection.animal).max(length_px));
     }
-    // Females first, so that a mating male is drawn on top.
-    for sex in [Sex::Female, Sex::Male] {
+    // Pups lie under their mother, and a mating male is drawn on top.
+    let layer = |animal: &Animal| if animal.stage == Stage::Pup { 0 } else { 1 + u8::from(animal.sex == Sex::Male) };
+    for nth in 0..3 {
         in_view(margin_m)
-            .filter(|animal| animal.sex == sex)
-            .for_each(|animal| mouse::animal(canvas, view, map, animal, length_px));
+            .filter(|animal| layer(animal) == nth)
+            .for_each(|animal| mouse::animal(canvas, view, &frame.level, animal, length_px));
     }
+    neighbours::draw(canvas, frame, view, (1.3 * symbol_px).clamp(9.0 * canvas.scale, 18.0 * canvas.scale));
     if length_px >= mouse::SMALLEST_BODY_PX * canvas.scale {
-        in_view(margin_m).for_each(|animal| mouse::annotate(canvas, view, animal, length_px, shown));
+        in_view(margin_m).for_each(|animal| mouse::annotate(canvas, view, animal, own_px(animal), shown));
     }
+    layers::keys(canvas, view, keys);
 }

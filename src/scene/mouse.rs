@@ -1,27 +1,65 @@
-//! A mouse from above, its badges, and its food.
+//! A mouse from above, and its badges.
 
 use std::f32::consts::TAU;
 
-use super::{Align, Canvas, Overlay, Overlays, Pixel, View, theme};
-use crate::level::{Condition, Sex};
-use crate::map::{Map, Point};
-use crate::sim::{Animal, Desire};
+use super::{Align, Canvas, Colour, Overlay, Overlays, Pixel, View, theme};
+use crate::level::{Condition, Level, Sex};
+use crate::map::Point;
+use crate::sim::{Animal, Desire, Stage};
 
 /// Below this length a mouse is a plain mark: a round one for a female, a square one for a male.
 pub(super) const SMALLEST_BODY_PX: f32 = 11.0;
 
-/// True to scale when zoomed in. Otherwise enlarged to stay visible, the less so the more mice there are.
+/// Among many, no mouse is enlarged beyond this, or it would hide the room that it is in.
+const LONGEST_DRAWN_M: f64 = 1.5;
+
+/// Of an adult house mouse. True to scale when zoomed in, and otherwise enlarged: the less so the more mice there are.
 pub(super) fn drawn_length_px(canvas: &Canvas, view: &View, body_length_m: f64, mice_in_view: usize) -> f32 {
     let true_px = (body_length_m * view.px_per_m) as f32;
+    let in_room =
+        |length: f32| ((LONGEST_DRAWN_M * view.px_per_m) as f32).clamp(7.0 * canvas.scale, length * canvas.scale);
     match mice_in_view {
-        ..=100 => true_px.max(18.0 * canvas.scale),
-        101..=600 => true_px.max(12.0 * canvas.scale),
+        ..=20 => true_px.max(18.0 * canvas.scale),
+        21..=100 => true_px.max(in_room(18.0)),
+        101..=600 => true_px.max(in_room(12.0)),
         601..=5000 => true_px.max(6.5 * canvas.scale),
         _ => true_px.clamp(5.0 * canvas.scale, 10.0 * canvas.scale),
     }
 }
 
-fn on_screen(direction: Point) -> Pixel {
+/// Of one animal, given that of an adult house mouse. A larger species is enlarged less, and stays the larger.
+pub(super) fn own_length_px(view: &View, level: &Level, animal: &Animal, length_px: f32) -> f32 {
+    let factor = level.species(animal.species).traits.length_factor as f32;
+    let grown = match animal.stage {
+        Stage::Pup => 0.45,
+        Stage::Juvenile => 0.75,
+        Stage::Adult => 1.0,
+    };
+    grown * (length_px * factor.sqrt()).max((level.params.body_length_m * view.px_per_m) as f32 * factor)
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Coat {
+    pub(super) fur: Colour,
+    pub(super) saddle: Option<Colour>,
+    pub(super) pregnant: bool,
+}
+
+impl Coat {
+    pub(super) fn plain(fur: Colour) -> Self {
+        Self { fur, saddle: None, pregnant: false }
+    }
+
+    fn of(animal: &Animal) -> Self {
+        let pregnant = animal.condition == Condition::Pregnant;
+        match animal.stage {
+            Stage::Pup => Self::plain(theme::SKIN),
+            _ => Self { fur: theme::coat(animal.sex), saddle: theme::saddle(animal.species), pregnant },
+        }
+    }
+}
+
+pub(super) fn on_screen(direction: Point) -> Pixel {
     Pixel::new(direction.x as f32, -direction.y as f32)
 }
 
@@ -50,16 +88,22 @@ impl Pose {
     }
 }
 
-pub(super) fn animal(canvas: &mut Canvas, view: &View, map: &Map, animal: &Animal, length_px: f32) {
-    let at = view.pixel(animal.at);
-    if length_px < SMALLEST_BODY_PX * canvas.scale {
+pub(super) fn animal(canvas: &mut Canvas, view: &View, level: &Level, animal: &Animal, usual_px: f32) {
+    let (map, coat, length_px) = (&level.map, Coat::of(animal), own_length_px(view, level, animal, usual_px));
+    // Litter mates share one place, so they are drawn in a huddle round it.
+    let huddle = (animal.stage == Stage::Pup).then(|| Pixel::from_angle((animal.id.0 % 377) as f32 * 2.4));
+    let at = view.pixel(animal.at) + huddle.unwrap_or_default() * 0.7 * length_px;
+    if usual_px < SMALLEST_BODY_PX * canvas.scale {
         let half = length_px * 0.32;
-        return match animal.sex {
-            Sex::Female => canvas.circle(at, half * 1.15, theme::coat(animal.sex)),
-            Sex::Male => canvas.rectangle(at - half, at + half, 0.0, theme::coat(animal.sex)),
-        };
+        match animal.sex {
+            Sex::Female => canvas.circle(at, half * 1.15, coat.fur),
+            Sex::Male => canvas.rectangle(at - half, at + half, 0.0, coat.fur),
+        }
+        return coat.saddle.into_iter().for_each(|saddle| canvas.circle(at, half * 0.6, saddle));
     }
-    let length_px = if animal.condition == Condition::Immature { 0.8 * length_px } else { length_px };
+    if let Some(way) = huddle {
+        return body(canvas, &Pose { at, facing: -way, length_px, curl: 2.6, stretch: 1.0 }, coat);
+    }
     // The tail sways with the ground covered, so it is still when the mouse is; and it lags in a turn.
     let sway = 0.35 * ((animal.at.x + 0.7 * animal.at.y) * 22.0).sin() as f32;
     let curl = if animal.motion == "asleep" { 2.6 } else { sway + 1.2 * animal.facing.perp_dot(animal.course) as f32 };
@@ -73,10 +117,10 @@ pub(super) fn animal(canvas: &mut Canvas, view: &View, map: &Map, animal: &Anima
         .map(|more| pose(curl + more))
         .find(free)
         .unwrap_or(pose(curl));
-    body(canvas, &pose, animal.sex, animal.condition == Condition::Pregnant);
+    body(canvas, &pose, coat);
 }
 
-pub(super) fn body(canvas: &mut Canvas, pose: &Pose, sex: Sex, pregnant: bool) {
+pub(super) fn body(canvas: &mut Canvas, pose: &Pose, Coat { fur, saddle, pregnant }: Coat) {
     let (length, scale) = (pose.length_px, canvas.scale);
     let edge = (length / scale * 0.022).clamp(0.8, 2.0);
     let tail = pose.tail();
@@ -87,7 +131,11 @@ pub(super) fn body(canvas: &mut Canvas, pose: &Pose, sex: Sex, pregnant: bool) {
     let outline = (0..22)
         .map(|k| TAU * k as f32 / 22.0)
         .map(|angle| pose.point(0.5 * angle.cos(), 1.14 * girth * angle.sin() * (angle / 2.0).sin().powf(0.5)));
-    canvas.convex(outline.clone(), theme::coat(sex));
+    canvas.convex(outline.clone(), fur);
+    if let Some(saddle) = saddle {
+        let centre = pose.point(-0.2, 0.0);
+        canvas.convex(outline.clone().map(|corner| centre + (corner - pose.at) * 0.52), saddle);
+    }
     canvas.ring(outline, edge, theme::INK);
     for aside in [-1.0, 1.0] {
         canvas.circle(pose.point(0.17, aside * 0.165), 0.09 * length + edge * scale * 0.8, theme::INK);
@@ -111,6 +159,9 @@ pub(super) fn annotate(canvas: &mut Canvas, view: &View, animal: &Animal, length
     let (at, scale) = (view.pixel(animal.at), canvas.scale);
     let size = (length_px * 0.22).clamp(7.0 * scale, 14.0 * scale);
     let clear_of_body = length_px * (0.27 + 0.25 * animal.facing.y.abs() as f32);
+    if animal.stage == Stage::Pup {
+        return;
+    }
     badge(canvas, at - Pixel::Y * (clear_of_body + size * 0.8), size, animal.desire);
     if shown.contains(&Overlay::Labels) {
         canvas.tag(at + Pixel::Y * (clear_of_body + 10.0 * scale), 11.0, animal.id.0.to_string(), theme::INK);
@@ -133,23 +184,34 @@ pub(super) fn badge(canvas: &mut Canvas, at: Pixel, size: f32, desire: Desire) {
     }
     let point = |x: f32, y: f32| at + Pixel::new(x, y) * size;
     canvas.circle(at, 0.72 * size, theme::PLATE);
+    let ink = theme::desire(desire).1;
     match desire {
         Desire::Reproduction => {
-            canvas.circle(point(-0.23, -0.14), 0.27 * size, theme::HEART);
-            canvas.circle(point(0.23, -0.14), 0.27 * size, theme::HEART);
-            canvas.convex([point(-0.44, 0.02), point(0.0, -0.2), point(0.44, 0.02), point(0.0, 0.5)], theme::HEART);
+            canvas.circle(point(-0.23, -0.14), 0.27 * size, ink);
+            canvas.circle(point(0.23, -0.14), 0.27 * size, ink);
+            canvas.convex([point(-0.44, 0.02), point(0.0, -0.2), point(0.44, 0.02), point(0.0, 0.5)], ink);
         }
-        Desire::Foraging => canvas.convex([point(0.0, -0.52), point(0.48, 0.34), point(-0.48, 0.34)], theme::ACCENT),
-        Desire::Rest => canvas.text(point(0.0, 0.0), Align::Centre, 1.25 * size / canvas.scale, "Z", theme::INK),
+        Desire::Foraging => canvas.convex([point(0.0, -0.52), point(0.48, 0.34), point(-0.48, 0.34)], ink),
+        Desire::Rest => canvas.text(point(0.0, 0.0), Align::Centre, 1.25 * size / canvas.scale, "Z", ink),
+        Desire::Spawning => [point(0.0, -0.3), point(-0.28, 0.2), point(0.28, 0.2)]
+            .into_iter()
+            .for_each(|pup| canvas.circle(pup, 0.22 * size, ink)),
+        Desire::Suckling => {
+            canvas.circle(point(0.0, 0.18), 0.34 * size, ink);
+            canvas.convex([point(0.0, -0.58), point(0.3, 0.02), point(-0.3, 0.02)], ink);
+        }
+        Desire::Flee => {
+            canvas.convex([point(-0.17, -0.55), point(0.17, -0.55), point(0.08, 0.15), point(-0.08, 0.15)], ink);
+            canvas.circle(point(0.0, 0.42), 0.14 * size, ink);
+        }
+        Desire::Hide => {
+            let arch = [(-0.38, 0.42), (-0.38, -0.05), (-0.22, -0.34), (0.0, -0.42), (0.22, -0.34), (0.38, -0.05)];
+            canvas.line(
+                arch.into_iter().chain([(0.38, 0.42)]).map(|(x, y)| point(x, y)),
+                0.22 * size / canvas.scale,
+                ink,
+            );
+        }
         Desire::None => {}
-    }
-}
-
-/// A little heap of grain.
-pub(super) fn food(canvas: &mut Canvas, at: Pixel, length_px: f32) {
-    let radius = 0.12 * length_px.max(14.0 * canvas.scale);
-    for grain in super::canvas::circle_points(at, 1.7 * radius, 5).chain([at]) {
-        canvas.circle(grain, radius + 0.8 * canvas.scale, theme::INK.faded(0.75));
-        canvas.circle(grain, radius, theme::GRAIN);
     }
 }

@@ -83,7 +83,8 @@ pub(super) fn senses(canvas: &mut Canvas, view: &View, map: &Map, inspection: &I
             canvas.line([eye, to], 1.2, theme::ACCENT);
         }
     }
-    if let Some((_, at)) = target {
+    // A target that is reached by a route gets that route instead.
+    if let Some((_, at)) = target.as_ref().filter(|_| inspection.household.route.is_empty()) {
         canvas.line([eye, view.pixel(*at)], 2.2, theme::HEART);
     }
 }

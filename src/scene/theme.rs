@@ -6,8 +6,8 @@ use skrifa::instance::{LocationRef, Size};
 use skrifa::{FontRef, MetadataProvider};
 
 use super::Colour;
-use crate::level::Sex;
-use crate::sim::EventKind;
+use crate::level::{Sex, SpeciesId};
+use crate::sim::{Desire, EventKind};
 
 pub const BACKDROP: Colour = Colour::rgb([250, 250, 248]);
 pub const INK: Colour = Colour::rgb([24, 26, 32]);
@@ -16,6 +16,17 @@ pub const ACCENT: Colour = Colour::rgb([0, 140, 102]);
 pub const HEART: Colour = Colour::rgb([200, 50, 110]);
 pub const WARNING: Colour = Colour::rgb([200, 70, 0]);
 pub const ZONE: Colour = Colour::rgb([110, 80, 180]);
+pub const IDLE: Colour = Colour::rgb([150, 150, 155]);
+pub const PERSON: Colour = Colour::rgb([125, 65, 170]);
+pub const DARK_STRAW: Colour = Colour::rgb([120, 80, 35]);
+pub const SKY: Colour = Colour::rgb([60, 160, 220]);
+pub(super) const PERSON_ASLEEP: Colour = Colour::rgb([178, 155, 205]);
+pub(super) const CAT: Colour = Colour::rgb([38, 36, 40]);
+pub(super) const VEHICLE: Colour = Colour::rgb([165, 40, 45]);
+pub(super) const EXIT: Colour = Colour::rgb([0, 125, 135]);
+pub(super) const STRAW: Colour = Colour::rgb([170, 128, 72]);
+pub(super) const FOOD: Colour = Colour::rgb([95, 170, 60]);
+pub(super) const FOOD_RIM: Colour = Colour::rgb([45, 110, 35]);
 pub(super) const SKIN: Colour = Colour::rgb([232, 160, 160]);
 pub(super) const TAIL: Colour = Colour::rgb([170, 110, 110]);
 pub(super) const GRAIN: Colour = Colour::rgb([240, 220, 70]);
@@ -25,12 +36,48 @@ pub fn coat(sex: Sex) -> Colour {
     Colour::rgb(if sex == Sex::Female { [240, 165, 20] } else { [0, 96, 165] })
 }
 
+/// The patch on the back that tells a species. The house mouse has none.
+pub fn saddle(species: SpeciesId) -> Option<Colour> {
+    const SADDLES: [[u8; 3]; 6] =
+        [[15, 15, 18], [255, 255, 255], [215, 30, 40], [40, 200, 120], [225, 130, 225], [120, 220, 245]];
+    usize::from(species.0).checked_sub(1).map(|nth| Colour::rgb(SADDLES[nth % SADDLES.len()]))
+}
+
+/// What an animal wants, in words and as a colour.
+pub fn desire(desire: Desire) -> (&'static str, Colour) {
+    match desire {
+        Desire::Reproduction => ("A mate", HEART),
+        Desire::Foraging => ("Food", ACCENT),
+        Desire::Rest => ("Rest", INK),
+        Desire::Spawning => ("To give birth", ZONE),
+        Desire::Suckling => ("To suckle her pups", SKY),
+        Desire::Flee => ("To get away", WARNING),
+        Desire::Hide => ("To hide", DARK_STRAW),
+        Desire::None => ("Nothing in particular", IDLE),
+    }
+}
+
 pub fn event(kind: EventKind) -> Colour {
     match kind {
         EventKind::Mating | EventKind::Courtship => HEART,
         EventKind::Sighting => Colour::rgb([0, 114, 178]),
         EventKind::Feeding => ACCENT,
         EventKind::Sniffing => Colour::rgb([140, 140, 140]),
+        EventKind::Birth | EventKind::Weaning => SKY,
+        EventKind::Death => INK,
+        EventKind::Dispersal | EventKind::Emigration | EventKind::Arrival => ZONE,
+        EventKind::Chase | EventKind::Flight => STRAW,
+        EventKind::Stalk | EventKind::Capture | EventKind::Release => WARNING,
+    }
+}
+
+/// Where events crowd, in a caption or on the timeline, the most prominent is shown.
+pub fn prominence(kind: EventKind) -> u8 {
+    match kind {
+        EventKind::Sniffing => 0,
+        EventKind::Mating | EventKind::Stalk | EventKind::Capture | EventKind::Emigration | EventKind::Arrival => 2,
+        EventKind::Birth | EventKind::Death => 3,
+        _ => 1,
     }
 }
 

@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::{Frame, Heat, Overlay, Overlays};
+use super::{Arrivals, Frame, Heat, Overlay, Overlays};
 use crate::map::Point;
-use crate::sim::AgentId;
+use crate::sim::{AgentId, Simulation};
 use crate::timeline::Timeline;
 
 pub const TRAIL_S: f64 = 12.0;
@@ -15,23 +15,30 @@ const MOST_TRAILS: usize = 1000;
 
 pub struct Watcher {
     pub timeline: Timeline,
-    all_trails: bool,
-    selected: Option<AgentId>,
-    trails: BTreeMap<AgentId, VecDeque<(f64, Point)>>,
+    shown: Overlays,
+    trails: Trails,
     heat: Option<Arc<Heat>>,
+}
+
+#[derive(Default)]
+struct Trails {
+    of_all: bool,
+    selected: Option<AgentId>,
+    knots: BTreeMap<AgentId, VecDeque<(f64, Point)>>,
 }
 
 impl Watcher {
     pub fn new(timeline: Timeline) -> Self {
-        Self { timeline, all_trails: false, selected: None, trails: BTreeMap::new(), heat: None }
+        Self { timeline, shown: Overlays::new(), trails: Trails::default(), heat: None }
     }
 
     /// Chooses what to gather from now on. True if `seek` would now bring trails that are missing.
     pub fn show(&mut self, overlays: &Overlays, selected: Option<AgentId>) -> bool {
-        let all_trails = overlays.contains(&Overlay::Trails);
-        let missing = !self.all_trails && (all_trails || selected.is_some() && selected != self.selected);
-        (self.all_trails, self.selected) = (all_trails, selected);
-        self.trails.retain(|id, _| all_trails || Some(*id) == selected);
+        let (trails, of_all) = (&mut self.trails, overlays.contains(&Overlay::Trails));
+        let missing = !trails.of_all && (of_all || selected.is_some() && selected != trails.selected);
+        (trails.of_all, trails.selected) = (of_all, selected);
+        trails.knots.retain(|id, _| of_all || Some(*id) == selected);
+        self.shown.clone_from(overlays);
         self.heat = overlays.contains(&Overlay::Heat).then(|| self.heat.take().unwrap_or_else(|| self.fresh_heat()));
         missing && self.timeline.population() <= MOST_TRAILS
     }
@@ -45,47 +52,87 @@ impl Watcher {
         self.heat = self.heat.is_some().then(|| self.fresh_heat());
     }
 
-    pub fn tick(&mut self) {
-        self.timeline.tick();
-        self.gather_trails();
-        if let Some(heat) = self.heat.as_mut().map(Arc::make_mut) {
-            self.timeline.each_path(None, |_, knots| {
-                knots.reduce(|from, to| {
-                    heat.add(from.1, to.1, to.0 - from.0);
-                    to
-                });
-            });
-        }
-    }
-
     /// Plays on to the tick that holds `t_s`.
     pub fn advance(&mut self, t_s: f64) {
-        while !self.timeline.has_reached(t_s) {
-            self.tick();
-        }
+        self.advance_while(t_s, |_| true);
+    }
+
+    /// The same, if `go_on` allows it after each tick, whose end it is told. False if it stopped short.
+    pub fn advance_while(&mut self, t_s: f64, mut go_on: impl FnMut(f64) -> bool) -> bool {
+        let Self { timeline, trails, heat, .. } = self;
+        timeline.play_to(t_s, |timeline| {
+            trails.gather(timeline, t_s);
+            if let Some(heat) = heat.as_mut().map(Arc::make_mut) {
+                timeline.each_path(None, |_, knots| {
+                    knots.reduce(|from, to| {
+                        heat.add(from.1, to.1, to.0 - from.0);
+                        to
+                    });
+                });
+            }
+            go_on(timeline.time_s())
+        })
     }
 
     /// Jumps to the tick that holds `t_s`, with the trails that lead up to it. Heat is left as it is.
     pub fn seek(&mut self, t_s: f64) {
-        self.trails.clear();
-        if (self.all_trails || self.selected.is_some()) && self.timeline.population() <= MOST_TRAILS {
-            self.timeline.seek((t_s - TRAIL_S).max(0.0));
-            self.gather_trails();
-            while !self.timeline.has_reached(t_s) {
-                self.timeline.tick();
-                self.gather_trails();
-            }
-            if self.timeline.time_s() <= t_s {
-                self.timeline.catch_up();
-            }
+        let Self { timeline, trails, .. } = self;
+        trails.knots.clear();
+        if (trails.of_all || trails.selected.is_some()) && timeline.population() <= MOST_TRAILS {
+            timeline.jump_before((t_s - TRAIL_S).max(0.0));
+            timeline.play_to(t_s, |timeline| {
+                trails.gather(timeline, t_s);
+                true
+            });
         } else {
-            self.timeline.seek(t_s);
+            timeline.seek(t_s);
         }
     }
 
-    fn gather_trails(&mut self) {
-        let oldest_s = self.timeline.time_s() - TRAIL_S - 1.0;
-        let trails = &mut self.trails;
+    /// `t_s` must lie within the tick at which the run stands.
+    pub fn frame(&self, t_s: f64) -> Frame {
+        let timeline = &self.timeline;
+        let run_for = |overlay: Overlay| timeline.simulation().filter(|_| self.shown.contains(&overlay));
+        let arrivals = |run: &Simulation| Arrivals { buildings: run.buildings().clone(), first: run.first_arrivals() };
+        let mut frame = Frame {
+            neighbours: timeline.neighbours_at(t_s),
+            sites: timeline.sites(),
+            heat: self.heat.clone(),
+            scent: run_for(Overlay::Scent).map(Simulation::scent_marks),
+            risk: run_for(Overlay::Risk).map(Simulation::risk_map),
+            arrivals: run_for(Overlay::Arrivals).map(arrivals),
+            inspection: self.trails.selected.and_then(|id| timeline.inspect(id, t_s)),
+            recent: timeline.events_between(t_s - RECENT_S, t_s).rev().take(64).copied().collect(),
+            ..Frame::bare(t_s, timeline.level().clone(), timeline.animals_at(t_s))
+        };
+        frame.recent.reverse();
+        let trails = self.trails.knots.iter().filter_map(|(&id, trail)| {
+            let animal = frame
+                .animal(id)
+                .filter(|animal| trail.back().is_some_and(|last| last.0 > t_s || last.1 == animal.at))?;
+            let [first, after] = [t_s - TRAIL_S, t_s].map(|limit_s| trail.partition_point(|(t_s, _)| *t_s < limit_s));
+            // In a long step one leg may take longer than the whole trail.
+            let start = first.checked_sub(1).and_then(|before| Some((trail[before], *trail.get(first)?)));
+            let start = start.map(|(from, to)| from.1.lerp(to.1, (t_s - TRAIL_S - from.0) / (to.0 - from.0)));
+            let past = trail.range(first..after).map(|(_, place)| *place);
+            let mut places: Vec<Point> = start.into_iter().chain(past).chain([animal.at]).collect();
+            places.dedup();
+            Some((animal.sex, places))
+        });
+        frame.trails = trails.collect();
+        frame
+    }
+}
+
+impl Trails {
+    /// Adds the paths of the last tick, unless they will be too old to be seen at `goal_s`.
+    fn gather(&mut self, timeline: &Timeline, goal_s: f64) {
+        let now_s = timeline.time_s();
+        if now_s <= goal_s - TRAIL_S {
+            return self.knots.clear();
+        }
+        let oldest_s = now_s.min(goal_s) - TRAIL_S;
+        let trails = &mut self.knots;
         let mut extend = |id: AgentId, knots: &mut dyn Iterator<Item = (f64, Point)>| {
             let (trail, mut knots) = (trails.entry(id).or_default(), knots.peekable());
             // An animal that was picked up, or a run that was rewound, starts a new trail.
@@ -94,43 +141,20 @@ impl Watcher {
             }
             trail.pop_back();
             trail.extend(knots);
-            trail.drain(..trail.partition_point(|(t_s, _)| *t_s < oldest_s));
+            trail.drain(..trail.partition_point(|(t_s, _)| *t_s < oldest_s).saturating_sub(1));
         };
-        if self.all_trails {
+        if self.of_all {
             let mut left = MOST_TRAILS;
-            self.timeline.each_path(None, |id, knots| {
+            timeline.each_path(None, |id, knots| {
                 if left > 0 || Some(id) == self.selected {
                     left = left.saturating_sub(1);
                     extend(id, knots);
                 }
             });
         } else if self.selected.is_some() {
-            self.timeline.each_path(self.selected, extend);
+            timeline.each_path(self.selected, extend);
         }
-    }
-
-    /// `t_s` must lie within the tick at which the run stands.
-    pub fn frame(&self, t_s: f64) -> Frame {
-        let mut frame = Frame {
-            t_s,
-            level: self.timeline.level().clone(),
-            animals: self.timeline.animals_at(t_s),
-            trails: Vec::new(),
-            heat: self.heat.clone(),
-            inspection: self.selected.and_then(|id| self.timeline.inspect(id, t_s)),
-            recent: self.timeline.events_between(t_s - RECENT_S, t_s).rev().take(64).copied().collect(),
-        };
-        frame.recent.reverse();
-        let trails = self.trails.iter().filter_map(|(&id, trail)| {
-            let animal = frame
-                .animal(id)
-                .filter(|animal| trail.back().is_some_and(|last| last.0 > t_s || last.1 == animal.at))?;
-            let past = trail.iter().filter(|(then_s, _)| (t_s - TRAIL_S..t_s).contains(then_s));
-            let mut places: Vec<Point> = past.map(|(_, place)| *place).chain([animal.at]).collect();
-            places.dedup();
-            Some((animal.sex, places))
-        });
-        frame.trails = trails.collect();
-        frame
+        // The dead leave none.
+        self.knots.retain(|_, trail| trail.back().is_some_and(|(t_s, _)| *t_s >= oldest_s));
     }
 }

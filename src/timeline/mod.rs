@@ -6,6 +6,9 @@
 pub(crate) mod archive;
 mod history;
 mod keyframes;
+mod looking;
+mod playback;
+mod readings;
 mod saved;
 mod script;
 mod stored;
@@ -17,17 +20,19 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use history::Change;
+pub use readings::Reading;
 pub use saved::Opened;
 
 use crate::error::{Error, Result};
 use crate::level::{Edit, Level};
-use crate::map::Point;
-use crate::sim::{AgentId, Animal, Event, Inspection, Simulation, Snapshot};
+use crate::sim::{Event, Simulation, Snapshot};
 use crate::units::{micros, seconds, stopwatch_text};
 use history::History;
 use keyframes::{Before, Keyframe, Keyframes};
+use playback::Span;
+use readings::Readings;
 pub use script::Script;
-use tracks::{Span, Tracks};
+use tracks::{Looks, Tracks};
 
 const USUAL_BUDGET_BYTES: usize = 512 << 20;
 /// Past this many events since the seam, the oldest of those are forgotten.
@@ -61,6 +66,9 @@ pub struct Timeline {
     /// How many of the history's changes have been made by this time.
     applied: usize,
     tracks: Tracks,
+    readings: Readings,
+    /// Whether it is only being filmed. It then takes no samples, and has no present in which the user edits.
+    only_filmed: bool,
     /// Each with the end of its tick.
     events: VecDeque<(u64, Event)>,
     /// The furthest time reached.
@@ -76,6 +84,7 @@ impl Clone for Timeline {
             keyframes: self.keyframes.clone(),
             history: self.history.clone(),
             tracks: self.tracks.clone(),
+            readings: self.readings.clone(),
             events: self.events.clone(),
             marks: self.marks.clone(),
             ..*self
@@ -90,9 +99,11 @@ impl Timeline {
 
     /// `budget_bytes` bounds the memory that snapshots take. The user's changes may take a quarter as much again.
     pub fn with_budget(level: &Level, budget_bytes: usize) -> Self {
-        let (simulation, mut tracks) = (Simulation::new(level), Tracks::new(Vec::new(), Vec::new(), 0));
+        let (simulation, mut tracks) = (Simulation::new(level), Tracks::new(Vec::new(), Looks::default(), 0));
         tracks.reach(&simulation);
         Self {
+            readings: Readings::starting(&simulation),
+            only_filmed: false,
             simulation,
             playing: None,
             level: Arc::new(level.clone()),
@@ -157,53 +168,13 @@ impl Timeline {
     }
 
     /// The edits to the level that are still to come in a replay, as one.
-    pub fn later_edits(&self) -> Edit {
+    fn later_edits(&self) -> Edit {
         let changes = self.history.changes()[self.applied..].iter();
         Edit::Several(
             changes
                 .filter_map(|(_, change)| if let Change::Level(edit) = &**change { Some(edit.clone()) } else { None })
                 .collect(),
         )
-    }
-
-    /// Every event up to `end_s`, oldest first.
-    pub fn events(&self) -> impl DoubleEndedIterator<Item = &Event> + ExactSizeIterator {
-        self.events.iter().map(|(_, event)| event)
-    }
-
-    /// The events from `from_s` to `to_s`, oldest first.
-    pub fn events_between(&self, from_s: f64, to_s: f64) -> impl DoubleEndedIterator<Item = &Event> {
-        let [first, after] = [
-            self.events.partition_point(|(_, event)| event.t_s < from_s),
-            self.events.partition_point(|(_, event)| event.t_s <= to_s),
-        ];
-        self.events.range(first.min(after)..after).map(|(_, event)| event)
-    }
-
-    /// The times of the user's changes.
-    pub fn change_times_s(&self) -> impl Iterator<Item = f64> {
-        self.history.changes().iter().map(|(t_us, _)| seconds(*t_us))
-    }
-
-    pub fn animals_at(&self, t_s: f64) -> Vec<Animal> {
-        self.playback().map_or_else(|| self.simulation.animals_at(t_s), |span| span.animals_at(t_s))
-    }
-
-    pub fn population(&self) -> usize {
-        self.playback().map_or_else(|| self.simulation.population(), |span| span.to.population)
-    }
-
-    /// Visits the path through this tick of one animal, or of all.
-    pub fn each_path(&self, only: Option<AgentId>, visit: impl FnMut(AgentId, &mut dyn Iterator<Item = (f64, Point)>)) {
-        match self.playback() {
-            Some(span) => span.each_path(only, visit),
-            None => self.simulation.each_path(only, visit),
-        }
-    }
-
-    /// `None` also where the run is played back, since tracks do not tell what an animal perceived.
-    pub fn inspect(&self, id: AgentId, t_s: f64) -> Option<Inspection> {
-        self.playing.is_none().then(|| self.simulation.inspect(id, t_s)).flatten()
     }
 
     /// The whole state at this time. Where the run is played back, it is made up from what the tracks show.
@@ -231,7 +202,10 @@ impl Timeline {
         let (events, now_us) = (self.simulation.take_events(), self.simulation.time_us());
         self.keyframes.offer(&self.simulation, self.applied, now_us <= self.end_us);
         if now_us > self.end_us {
-            self.tracks.follow(&self.simulation, from_us.max(self.end_us));
+            if !self.only_filmed {
+                self.tracks.follow(&self.simulation, from_us.max(self.end_us));
+                self.readings.follow(&self.simulation);
+            }
             self.end_us = now_us;
             self.events.extend(events.into_iter().map(|event| (now_us, event)));
             self.forget_early_events();
@@ -253,7 +227,7 @@ impl Timeline {
         }
     }
 
-    /// Makes again the changes that were made at this very time. `tick` does so by itself.
+    /// Makes again the changes that were made at this very time. `tick` and `play_to` do so by themselves.
     pub fn catch_up(&mut self) {
         self.catch_up_to(self.time_us());
     }
@@ -303,14 +277,30 @@ impl Timeline {
     /// False if `go_on` stopped it on the way.
     fn seek_while(&mut self, t_s: f64, mut go_on: impl FnMut() -> bool) -> bool {
         self.jump_before(t_s);
+        self.play_to(t_s, |_| go_on())
+    }
+
+    /// Ticks on to the tick that holds `t_s`, showing each to `go_on`. False if that stopped it short.
+    ///
+    /// The changes made at the end of that tick count from its very end or, in the run's last tick, all through it:
+    /// that is the present, which must look as the user left it.
+    pub fn play_to(&mut self, t_s: f64, mut go_on: impl FnMut(&Self) -> bool) -> bool {
         while !self.has_reached(t_s) {
-            if !go_on() {
-                return false;
-            }
             self.tick();
+            if !go_on(self) {
+                break;
+            }
         }
-        self.catch_up_to(micros(t_s));
-        true
+        let is_present = !self.only_filmed && self.time_us() >= self.end_us;
+        self.catch_up_to(if is_present { self.time_us() } else { micros(t_s).min(self.time_us()) });
+        self.has_reached(t_s)
+    }
+
+    /// Makes this tick the run's last. Returns the edits to the level that had followed it, as one.
+    pub fn drop_future(&mut self) -> Result<Edit> {
+        self.catch_up();
+        let later_edits = self.later_edits();
+        self.change(Change::Level(Edit::Several(Vec::new()))).map(|()| later_edits)
     }
 
     /// Changes the run from now on. If this is the past, what had followed is dropped.
@@ -336,6 +326,7 @@ impl Timeline {
         self.keyframes.drop_after(self.end_us);
         self.keyframes.charge(change.work(&self.simulation));
         self.tracks.drop_after(self.end_us);
+        self.readings.drop_after(self.end_us);
         self.events.truncate(self.events.partition_point(|(t_us, _)| *t_us <= self.end_us));
         self.history.truncate(self.applied);
         self.history.push(self.end_us, change);

@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 use super::archive::{Header, Kind, Reader, Writer, damaged};
 use super::history::History;
 use super::keyframes::{Before, Keyframe, Keyframes};
-use super::stored::{StoredChange, StoredLevel, StoredLook, StoredSample};
-use super::tracks::{Sample, Tracks};
+use super::readings::{Reading, Readings};
+use super::stored::{StoredChange, StoredLevel, StoredLook, StoredSample, read_looks};
+use super::tracks::{Looks, Sample, Tracks};
 use super::{Marks, Timeline, USUAL_BUDGET_BYTES};
 use crate::error::Result;
 use crate::level::Level;
-use crate::sim::{Census, Event, MODEL_VERSION, Simulation, Snapshot, State};
+use crate::sim::{Census, Event, MODEL_VERSION, Role, Simulation, Snapshot, State};
 use crate::units::{micros, seconds, stopwatch_text};
 
 const SAVED_RUN: Kind = Kind { name: "saved run", format: 1, most_bytes: 1 << 30 };
@@ -48,6 +49,10 @@ struct Contents {
     /// The end of the run.
     census: Census,
     looks: Vec<StoredLook>,
+    #[serde(default)]
+    neighbour_looks: Vec<(Role, String)>,
+    #[serde(default)]
+    readings: Vec<Arc<Reading>>,
     samples: usize,
     inherited_samples: usize,
     /// Whether the run can be replayed from its level.
@@ -106,7 +111,7 @@ impl Timeline {
 
     /// The run must stand at its end.
     fn contents(&self, at_s: f64, keyframes: &[Keyframe], standing: Option<usize>) -> Contents {
-        let mut marks = self.marks.clone();
+        let (mut marks, looks) = (self.marks.clone(), self.tracks.looks());
         marks.bookmarks.retain(|bookmark| bookmark.t_s.is_finite());
         Contents {
             at_s,
@@ -116,7 +121,9 @@ impl Timeline {
             forgot_changes: self.history.has_forgotten,
             events: self.events.clone(),
             census: self.simulation.census(),
-            looks: self.tracks.looks().iter().map(StoredLook::of).collect(),
+            looks: looks.rodents.iter().map(StoredLook::of).collect(),
+            neighbour_looks: looks.neighbours.iter().map(|&(role, motion)| (role, motion.into())).collect(),
+            readings: self.readings.all().to_vec(),
             samples: self.tracks.samples().len(),
             inherited_samples: self.tracks.inherited().len(),
             reaches_start: self.keyframes.reaches_start(),
@@ -145,7 +152,7 @@ impl Contents {
         let events_us = self.events.iter().map(|(t_us, _)| *t_us);
         require(events_us.chain([end_us]).is_sorted(), "its events are out of order")?;
         require(
-            self.looks.len() <= StoredLook::MOST && self.inherited_samples <= self.samples,
+            self.looks.len() + self.neighbour_looks.len() <= StoredLook::MOST && self.inherited_samples <= self.samples,
             "its tracks are amiss",
         )?;
         let complete = self.keyframes.is_sorted() && self.keyframes.last() == Some(&self.changes.len());
@@ -156,9 +163,10 @@ impl Contents {
 fn read(mut file: Reader) -> Result<Opened> {
     let contents: Contents = file.line()?;
     contents.check()?;
-    let samples = read_samples(&mut file, &contents)?;
+    let looks = read_looks(&contents.looks, &contents.neighbour_looks)?;
+    let samples = read_samples(&mut file, &contents, &looks)?;
     let Contents { at_s, marks, events, census, .. } = contents;
-    let looks = contents.looks.into_iter().map(StoredLook::read).collect::<Result<_>>()?;
+    let readings = Readings::checked(contents.readings, census.t_us).ok_or_else(|| damaged("its counts are amiss"))?;
     let mut history = History::new(contents.level.read()?);
     history.has_forgotten = contents.forgot_changes;
     contents.changes.into_iter().for_each(|(t_us, change)| history.push(t_us, change.read()));
@@ -195,6 +203,8 @@ fn read(mut file: Reader) -> Result<Opened> {
         keyframes: Keyframes::new(before, keyframes, USUAL_BUDGET_BYTES),
         applied: keyframe.changes,
         tracks: Tracks::new(samples, looks, inherited),
+        readings,
+        only_filmed: false,
         end_us: census.t_us,
         history,
         events,
@@ -207,11 +217,11 @@ fn read(mut file: Reader) -> Result<Opened> {
     Ok(Opened { timeline, at_s, remark })
 }
 
-fn read_samples(file: &mut Reader, contents: &Contents) -> Result<Vec<Arc<Sample>>> {
+fn read_samples(file: &mut Reader, contents: &Contents, looks: &Looks) -> Result<Vec<Arc<Sample>>> {
     let mut samples: Vec<Arc<Sample>> = Vec::new();
     for _ in 0..contents.samples {
         let (stored, before) = (file.line::<StoredSample>()?, samples.last().map(Arc::as_ref));
-        samples.push(Arc::new(stored.read(before, contents.looks.len(), contents.census.last_id())?));
+        samples.push(Arc::new(stored.read(before, looks, contents.census.last_id())?));
     }
     let reaches_end = samples.last().is_some_and(|last| last.t_us == contents.census.t_us);
     require(reaches_end, "its tracks stop short").map(|()| samples)

@@ -21,9 +21,9 @@ impl Timeline {
         replays.then(|| Script { level: self.history.first_level().clone(), changes: self.history.changes().to_vec() })
     }
 
-    /// For a run that will never be saved, whose tracks would only take up memory.
-    pub(crate) fn stop_tracks(&mut self) {
-        self.tracks.stop();
+    /// For a run that will never be saved or edited, whose samples would only take up memory.
+    pub(crate) fn only_film(&mut self) {
+        self.only_filmed = true;
     }
 }
 
@@ -32,6 +32,7 @@ impl Script {
     pub fn play(&self) -> Timeline {
         let mut timeline = Timeline::with_budget(&self.level, 0);
         self.changes.iter().for_each(|(t_us, change)| timeline.history.push(*t_us, Change::clone(change)));
+        timeline.only_film();
         timeline
     }
 }

@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Change;
 use super::archive::damaged;
-use super::tracks::{Look, Pose, Sample};
+use super::tracks::{Look, Looks, Pose, Sample};
 use crate::error::Result;
-use crate::level::{Condition, Edit, Level, Params, Preset, Sex, params};
+use crate::level::{Condition, Edit, Level, Params, Preset, Sex, SpeciesId, params};
 use crate::map::Point;
-use crate::sim::{AgentId, Desire, check_roll};
+use crate::sim::{AgentId, Desire, Role, Stage, check_roll};
 
 /// Parameters by name. A later release ignores those that it has dropped, and takes the preset's for those it has added.
 #[derive(Serialize, Deserialize)]
@@ -91,35 +91,57 @@ impl StoredChange {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct StoredLook(Sex, Condition, Desire, String);
+/// The first model wrote no species and no stage.
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct StoredLook(
+    Sex,
+    Condition,
+    Desire,
+    String,
+    #[serde(default)] SpeciesId,
+    #[serde(default)] Option<Stage>,
+);
 
 impl StoredLook {
     /// Looks are numbered in 16 bits, and going on adds some.
     pub(super) const MOST: usize = 1 << 14;
-    const LONGEST_WORD: usize = 64;
 
     pub(super) fn of(look: &Look) -> Self {
-        Self(look.sex, look.condition, look.desire, look.motion.into())
+        Self(look.sex, look.condition, look.desire, look.motion.into(), look.species, Some(look.stage))
     }
 
-    pub(super) fn read(self) -> Result<Look> {
-        // An animal's motion is a static word, and an earlier model may have had other words. Each is kept once.
-        static WORDS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
-        let Self(sex, condition, desire, word) = self;
-        if word.len() > Self::LONGEST_WORD {
-            return Err(damaged("a motion has too long a name"));
-        }
-        let mut words = WORDS.lock().unwrap_or_else(PoisonError::into_inner);
-        let motion = words.get(word.as_str()).copied().unwrap_or_else(|| word.leak());
-        words.insert(motion);
-        Ok(Look { sex, condition, desire, motion })
+    fn read(self) -> Result<Look> {
+        let Self(sex, condition, desire, word, species, stage) = self;
+        let stage = stage.unwrap_or(if condition == Condition::Immature { Stage::Juvenile } else { Stage::Adult });
+        Ok(Look { species, stage, sex, condition, desire, motion: motion(word)? })
     }
 }
 
-/// Time, steps, population and poses. A pose is stored less the one at its place in the sample before, to pack well.
+/// A motion is a static word, and an earlier model may have had other words. Each is kept once.
+fn motion(word: String) -> Result<&'static str> {
+    const LONGEST_WORD: usize = 64;
+    static WORDS: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    if word.len() > LONGEST_WORD {
+        return Err(damaged("a motion has too long a name"));
+    }
+    let mut words = WORDS.lock().unwrap_or_else(PoisonError::into_inner);
+    let motion = words.get(word.as_str()).copied().unwrap_or_else(|| word.leak());
+    words.insert(motion);
+    Ok(motion)
+}
+
+pub(super) fn read_looks(rodents: &[StoredLook], neighbours: &[(Role, String)]) -> Result<Looks> {
+    let neighbour = |(role, word): &(Role, String)| Ok((*role, motion(word.clone())?));
+    Ok(Looks {
+        rodents: rodents.iter().cloned().map(StoredLook::read).collect::<Result<_>>()?,
+        neighbours: neighbours.iter().map(neighbour).collect::<Result<_>>()?,
+    })
+}
+
+/// Time, steps, population, and the poses of rodents and of neighbours. A pose is stored less the one at its place in
+/// the sample before, to pack well.
 #[derive(Serialize, Deserialize)]
-pub(super) struct StoredSample(u64, u64, usize, Vec<[i64; 6]>);
+pub(super) struct StoredSample(u64, u64, usize, Vec<[i64; 6]>, #[serde(default)] Vec<[i64; 6]>);
 
 fn row(pose: &Pose) -> [i64; 6] {
     [pose.id.into(), pose.origin.into(), pose.at[0], pose.at[1], pose.heading_deg.into(), pose.look.into()]
@@ -130,31 +152,44 @@ fn pose([id, origin, x, y, heading_deg, look]: [i64; 6]) -> Option<Pose> {
     Some(Pose { id, origin, at: [x, y], heading_deg: heading_deg.try_into().ok()?, look: look.try_into().ok()? })
 }
 
-/// The rows of a sample, and then zeros without end.
-fn rows(sample: Option<&Sample>) -> impl Iterator<Item = [i64; 6]> {
-    sample.into_iter().flat_map(|sample| &sample.poses).map(row).chain(std::iter::repeat([0; 6]))
+/// The rows of some poses, and then zeros without end.
+fn rows(poses: &[Pose]) -> impl Iterator<Item = [i64; 6]> {
+    poses.iter().map(row).chain(std::iter::repeat([0; 6]))
+}
+
+fn differences(poses: &[Pose], before: &[Pose]) -> Vec<[i64; 6]> {
+    let pairs = poses.iter().map(row).zip(rows(before));
+    pairs.map(|(now, was)| std::array::from_fn(|column| now[column].wrapping_sub(was[column]))).collect()
+}
+
+fn poses(differences: Vec<[i64; 6]>, before: &[Pose], looks: usize) -> Result<Vec<Pose>> {
+    let read = |(difference, was): ([i64; 6], [i64; 6])| {
+        let pose = pose(std::array::from_fn(|column| was[column].wrapping_add(difference[column])));
+        pose.filter(|pose| usize::from(pose.look) < looks).ok_or_else(|| damaged("a track is out of range"))
+    };
+    differences.into_iter().zip(rows(before)).map(read).collect()
+}
+
+/// The poses of its rodents and of its neighbours.
+fn both(sample: Option<&Sample>) -> [&[Pose]; 2] {
+    sample.map_or([&[]; 2], |sample| [&sample.poses, &sample.neighbours])
 }
 
 impl StoredSample {
     pub(super) fn of(sample: &Sample, before: Option<&Sample>) -> Self {
-        let pairs = sample.poses.iter().map(row).zip(rows(before));
-        let differences = pairs.map(|(now, was)| std::array::from_fn(|column| now[column].wrapping_sub(was[column])));
-        Self(sample.t_us, sample.steps, sample.population, differences.collect())
+        let [rodents, neighbours] = [0, 1].map(|nth| differences(both(Some(sample))[nth], both(before)[nth]));
+        Self(sample.t_us, sample.steps, sample.population, rodents, neighbours)
     }
 
-    /// `looks` is the number of looks in the file, and `last_id` the highest number of an animal.
-    pub(super) fn read(self, before: Option<&Sample>, looks: usize, last_id: u32) -> Result<Sample> {
-        let Self(t_us, steps, population, differences) = self;
-        let mut poses = Vec::with_capacity(differences.len());
-        for (difference, was) in differences.into_iter().zip(rows(before)) {
-            let pose = pose(std::array::from_fn(|column| was[column].wrapping_add(difference[column])));
-            let pose = pose.filter(|pose| usize::from(pose.look) < looks);
-            poses.push(pose.ok_or_else(|| damaged("a track is out of range"))?);
-        }
+    /// `last_id` is the highest number of an animal.
+    pub(super) fn read(self, before: Option<&Sample>, looks: &Looks, last_id: u32) -> Result<Sample> {
+        let Self(t_us, steps, population, rodents, neighbours) = self;
+        let neighbours = poses(neighbours, both(before)[1], looks.neighbours.len())?;
+        let poses = poses(rodents, both(before)[0], looks.rodents.len())?;
         check_roll(t_us, last_id, poses.iter().map(|pose| AgentId(pose.id))).map_err(damaged)?;
         if before.is_some_and(|before| before.t_us >= t_us) {
             return Err(damaged("its tracks are out of order"));
         }
-        Ok(Sample { t_us, steps, population, poses })
+        Ok(Sample { t_us, steps, population, poses, neighbours })
     }
 }

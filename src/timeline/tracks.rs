@@ -1,16 +1,19 @@
 //! Where the animals were, sampled as the run goes. A later model cannot replay a run, but it can play these back.
 //!
-//! Samples start five to the second. Whenever they outgrow their room, every other one goes.
+//! Samples start five to the second, or one to a long step. Whenever they outgrow their room, every other one goes.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::level::{Condition, Sex};
-use crate::map::{Map, Point, direction};
-use crate::sim::{AgentId, Animal, Desire, Simulation};
+use super::playback::Span;
+use crate::level::{Condition, Sex, SpeciesId};
+use crate::map::{Map, Point, degrees};
+use crate::sim::{AgentId, Animal, Desire, Neighbour, Role, Simulation, Stage};
 use crate::units::seconds;
 
 const FINEST_INTERVAL_US: u64 = 200_000;
+/// A tick longer than this is sampled only at its end.
+const LONGEST_SHORT_TICK_US: u64 = 2_000_000;
 /// Enough for an hour of 100 mice at the finest interval.
 const MOST_POSES: usize = 2_000_000;
 /// What a sample takes with no animal in it, in poses.
@@ -23,15 +26,33 @@ const UNITS_PER_M: f64 = 10_000.0;
 /// What seldom changes about an animal.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Look {
+    pub(super) species: SpeciesId,
+    pub(super) stage: Stage,
     pub(super) sex: Sex,
     pub(super) condition: Condition,
     pub(super) desire: Desire,
     pub(super) motion: &'static str,
 }
 
+#[derive(Clone, Default)]
+pub(super) struct Looks {
+    pub(super) rodents: Vec<Look>,
+    /// Each with its motion.
+    pub(super) neighbours: Vec<(Role, &'static str)>,
+}
+
+/// The place of a look in its list, to which it is added if it is new.
+fn place_in<T: PartialEq>(looks: &mut Vec<T>, look: T) -> u16 {
+    looks.iter().position(|known| *known == look).unwrap_or_else(|| {
+        looks.push(look);
+        looks.len() - 1
+    }) as u16
+}
+
 #[derive(Clone, Copy, Default)]
 pub(super) struct Pose {
     pub(super) id: u32,
+    /// `u32::MAX` for an animal that no thing of the level put there.
     pub(super) origin: u32,
     pub(super) at: [i64; 2],
     pub(super) heading_deg: u16,
@@ -40,7 +61,16 @@ pub(super) struct Pose {
 }
 
 impl Pose {
-    fn place(&self) -> Point {
+    fn new(id: AgentId, origin: usize, at: Point, facing: Point, look: u16) -> Self {
+        let (origin, at) = (origin.try_into().unwrap_or(u32::MAX), (at * UNITS_PER_M).round().as_i64vec2().into());
+        Self { id: id.0, origin, at, heading_deg: degrees(facing).round() as u16, look }
+    }
+
+    pub(super) fn thing(&self) -> usize {
+        if self.origin == u32::MAX { usize::MAX } else { self.origin as usize }
+    }
+
+    pub(super) fn place(&self) -> Point {
         Point::from(self.at.map(|units| units as f64)) / UNITS_PER_M
     }
 }
@@ -49,20 +79,22 @@ pub(super) struct Sample {
     pub(super) t_us: u64,
     pub(super) steps: u64,
     pub(super) population: usize,
-    /// In order of number.
+    /// The rodents and the others, each in order of number.
     pub(super) poses: Vec<Pose>,
+    pub(super) neighbours: Vec<Pose>,
 }
 
 impl Sample {
-    fn pose(&self, id: u32) -> Option<&Pose> {
-        self.poses.binary_search_by_key(&id, |pose| pose.id).ok().map(|index| &self.poses[index])
+    /// In poses.
+    fn room(&self) -> usize {
+        SAMPLE_POSES + self.poses.len() + self.neighbours.len()
     }
 }
 
 #[derive(Clone)]
 pub(super) struct Tracks {
     samples: Vec<Arc<Sample>>,
-    looks: Vec<Look>,
+    looks: Looks,
     /// How many of the first samples an earlier model made. Those are played back, and never thinned.
     inherited: usize,
     interval_us: u64,
@@ -72,7 +104,7 @@ pub(super) struct Tracks {
 
 impl Tracks {
     /// `samples` must be in order, and name only these looks.
-    pub(super) fn new(samples: Vec<Arc<Sample>>, looks: Vec<Look>, inherited: usize) -> Self {
+    pub(super) fn new(samples: Vec<Arc<Sample>>, looks: Looks, inherited: usize) -> Self {
         Self { poses: room(&samples[inherited..]), samples, looks, inherited, interval_us: FINEST_INTERVAL_US }
     }
 
@@ -80,7 +112,7 @@ impl Tracks {
         &self.samples
     }
 
-    pub(super) fn looks(&self) -> &[Look] {
+    pub(super) fn looks(&self) -> &Looks {
         &self.looks
     }
 
@@ -90,25 +122,22 @@ impl Tracks {
 
     /// Takes the samples that are due in a tick that began at `from_us`, and has not been run before.
     pub(super) fn follow(&mut self, simulation: &Simulation, mut from_us: u64) {
+        let is_long = simulation.time_us() - from_us > LONGEST_SHORT_TICK_US;
         loop {
-            from_us = (from_us / self.interval_us + 1) * self.interval_us;
-            if from_us > simulation.time_us() {
+            let due_us = (from_us / self.interval_us + 1) * self.interval_us;
+            if due_us > simulation.time_us() {
                 return;
             }
+            from_us = if is_long { simulation.time_us() } else { due_us };
             self.take(simulation, from_us);
             while self.poses > MOST_POSES {
                 self.interval_us *= 2;
-                let own = self.samples.split_off(self.inherited);
-                let kept = own.into_iter().enumerate().filter(|(nth, it)| *nth == 0 || it.t_us % self.interval_us == 0);
-                self.samples.extend(kept.map(|(_, sample)| sample));
-                self.poses = room(&self.samples[self.inherited..]);
+                let mut own = self.samples.split_off(self.inherited);
+                own.dedup_by_key(|sample| sample.t_us / self.interval_us);
+                self.poses = room(&own);
+                self.samples.append(&mut own);
             }
         }
-    }
-
-    /// No sample is ever due again.
-    pub(super) fn stop(&mut self) {
-        self.interval_us = u64::MAX;
     }
 
     /// Makes the tracks reach the time at which `simulation` stands, showing any change made at that time.
@@ -122,26 +151,20 @@ impl Tracks {
 
     fn take(&mut self, simulation: &Simulation, t_us: u64) {
         let animals = simulation.animals_at(seconds(t_us));
-        let poses = animals.iter().take(MOST_ANIMALS).map(|animal| self.pose_of(animal)).collect();
-        let sample = Sample { t_us, steps: simulation.steps(), population: animals.len(), poses };
-        self.poses += SAMPLE_POSES + sample.poses.len();
+        let rodent = |animal: &Animal| {
+            let &Animal { id, origin, at, facing, species, stage, sex, condition, desire, motion, .. } = animal;
+            let look = place_in(&mut self.looks.rodents, Look { species, stage, sex, condition, desire, motion });
+            Pose::new(id, origin, at, facing, look)
+        };
+        let poses = animals.iter().take(MOST_ANIMALS).map(rodent).collect();
+        let neighbour = |Neighbour { id, origin, at, facing, role, motion, .. }| {
+            Pose::new(id, origin, at, facing, place_in(&mut self.looks.neighbours, (role, motion)))
+        };
+        let mut neighbours = Vec::from_iter(simulation.neighbours_at(seconds(t_us)).into_iter().map(neighbour));
+        neighbours.sort_by_key(|pose| pose.id);
+        let sample = Sample { t_us, steps: simulation.steps(), population: animals.len(), poses, neighbours };
+        self.poses += sample.room();
         self.samples.push(Arc::new(sample));
-    }
-
-    fn pose_of(&mut self, animal: &Animal) -> Pose {
-        let &Animal { sex, condition, desire, motion, .. } = animal;
-        let look = Look { sex, condition, desire, motion };
-        let index = self.looks.iter().position(|known| *known == look).unwrap_or_else(|| {
-            self.looks.push(look);
-            self.looks.len() - 1
-        });
-        Pose {
-            id: animal.id.0,
-            origin: animal.origin as u32,
-            at: (animal.at * UNITS_PER_M).round().as_i64vec2().into(),
-            heading_deg: animal.heading_deg().round() as u16,
-            look: index as u16,
-        }
     }
 
     pub(super) fn drop_after(&mut self, t_us: u64) {
@@ -171,55 +194,5 @@ impl Tracks {
 }
 
 fn room(samples: &[Arc<Sample>]) -> usize {
-    samples.iter().map(|sample| SAMPLE_POSES + sample.poses.len()).sum()
-}
-
-/// The time between two samples.
-pub(super) struct Span<'a> {
-    from: &'a Sample,
-    pub(super) to: &'a Sample,
-    looks: &'a [Look],
-    map: &'a Map,
-}
-
-impl Span<'_> {
-    /// Where the animal that ends in this pose starts, and where it walks to. With a wall between, it waits instead.
-    fn leg<'a>(&'a self, end: &'a Pose) -> [&'a Pose; 2] {
-        let start = self.from.pose(end.id).unwrap_or(end);
-        [start, if self.map.in_sight(start.place(), end.place()) { end } else { start }]
-    }
-
-    pub(super) fn animals_at(&self, t_s: f64) -> Vec<Animal> {
-        let (from_s, to_s) = (seconds(self.from.t_us), seconds(self.to.t_us));
-        let share = if t_s < to_s && from_s < to_s { ((t_s - from_s) / (to_s - from_s)).max(0.0) } else { 1.0 };
-        let animal = |pose: &Pose| {
-            let [start, end] = if share < 1.0 { self.leg(pose) } else { [pose; 2] };
-            let [start_deg, end_deg] = [start, end].map(|pose| f64::from(pose.heading_deg));
-            let turn_deg = (end_deg - start_deg + 180.0).rem_euclid(360.0) - 180.0;
-            let Look { sex, condition, desire, motion } = self.looks[usize::from(pose.look)];
-            Animal {
-                id: AgentId(pose.id),
-                origin: pose.origin as usize,
-                at: start.place().lerp(end.place(), share),
-                facing: direction((start_deg + share * turn_deg).to_radians()),
-                course: direction(end_deg.to_radians()),
-                sex,
-                condition,
-                desire,
-                motion,
-            }
-        };
-        self.to.poses.iter().map(animal).collect()
-    }
-
-    pub(super) fn each_path(
-        &self,
-        only: Option<AgentId>,
-        mut visit: impl FnMut(AgentId, &mut dyn Iterator<Item = (f64, Point)>),
-    ) {
-        for pose in self.to.poses.iter().filter(|pose| only.is_none_or(|id| id.0 == pose.id)) {
-            let times_s = [self.from.t_us, self.to.t_us].map(seconds);
-            visit(AgentId(pose.id), &mut times_s.into_iter().zip(self.leg(pose).map(Pose::place)));
-        }
-    }
+    samples.iter().map(|sample| sample.room()).sum()
 }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::level::Level;
 use crate::map::Point;
 use crate::scene::{Frame, Overlays};
-use crate::sim::{AgentId, Animal};
+use crate::sim::AgentId;
 use crate::timeline::Timeline;
 use crate::units::{stopwatch_text, trimmed};
 
@@ -61,6 +61,12 @@ impl Camera {
         Self::Follow { id, width_m: CLOSE_UP_WIDTH * level.params.body_length_m }
     }
 
+    /// Stands still over a place, from twice as far as a close-up.
+    pub(super) fn over(at: Point, level: &Level) -> Self {
+        let size_m = (Point::new(2.0, 1.2) * CLOSE_UP_WIDTH * level.params.body_length_m).min(level.map.size_m());
+        Self::View { corner: (at - size_m / 2.0).clamp(Point::ZERO, level.map.size_m() - size_m), size_m }
+    }
+
     /// The animals that it keeps in the picture.
     pub(super) fn cast(&self) -> &[AgentId] {
         match self {
@@ -91,13 +97,14 @@ impl Camera {
             let [width, height] = map_m.to_array().map(|side_m| trimmed(side_m, 2));
             return Err(Error::input(format!("the view lies outside the map, which spans 0,0 to {width},{height} m")));
         }
-        let animals = timeline.animals_at(timeline.time_s());
-        let Some(missing) = self.cast().iter().find(|id| animals.iter().all(|animal| animal.id != **id)) else {
+        let present = Vec::from_iter(timeline.places_at(timeline.time_s()).into_iter().map(|(id, _)| id));
+        let Some(missing) = self.cast().iter().find(|id| !present.contains(id)) else {
             return Ok(());
         };
-        let there_are = animals.first().zip(animals.last()).map_or("there is none at all".into(), |(first, last)| {
-            format!("the numbers run from {} to {}", first.id.0, last.id.0)
-        });
+        let there_are =
+            present.iter().min().zip(present.iter().max()).map_or("there is none at all".into(), |(first, last)| {
+                format!("the numbers run from {} to {}", first.0, last.0)
+            });
         Err(Error::input(format!(
             "there is no mouse {} at {}; {there_are}",
             missing.0,
@@ -105,18 +112,18 @@ impl Camera {
         )))
     }
 
-    /// Where its cast are among `animals`.
-    fn places<'a>(&'a self, animals: &'a [Animal]) -> impl Iterator<Item = Point> + 'a {
-        animals.iter().filter(|animal| self.cast().contains(&animal.id)).map(|animal| animal.at)
+    /// Where its cast are, of all those in `places`.
+    fn places(&self, places: impl IntoIterator<Item = (AgentId, Point)>) -> impl Iterator<Item = Point> {
+        places.into_iter().filter(|(id, _)| self.cast().contains(id)).map(|(_, at)| at)
     }
 
     /// What each panel of a figure shows: its cast, or the whole map if they roam over most of it.
     pub(super) fn panel_fields(&self, frames: &[&Frame], aspect: f64) -> Vec<Field> {
-        let (level, everywhere) = (&frames[0].level, frames.iter().flat_map(|frame| self.places(&frame.animals)));
+        let (level, everywhere) = (&frames[0].level, frames.iter().flat_map(|frame| self.places(frame.places())));
         if matches!(self, Self::Pair { .. }) && self.field(level, aspect, everywhere).is_most_of(Field::whole(level)) {
             return vec![Field::whole(level); frames.len()];
         }
-        frames.iter().map(|frame| self.field(level, aspect, self.places(&frame.animals))).collect()
+        frames.iter().map(|frame| self.field(level, aspect, self.places(frame.places()))).collect()
     }
 
     /// What it shows, in an area `aspect` times as wide as high, with its cast at `places`.
@@ -204,14 +211,10 @@ impl Operator {
         self.fields.pop_front();
         while self.fields.len() <= 2 * reach {
             let t_s = recipe.frame_s(self.scouted_frames.min(recipe.frames() - 1));
-            while !self.scout.has_reached(t_s) {
-                if !go_on() {
-                    return false;
-                }
-                self.scout.tick();
+            if !self.scout.play_to(t_s, |_| go_on()) {
+                return false;
             }
-            let animals = self.scout.animals_at(t_s);
-            let mut places = recipe.camera.places(&animals).peekable();
+            let mut places = recipe.camera.places(self.scout.places_at(t_s)).peekable();
             let field = match self.fields.back() {
                 // It stays where it last saw an animal that has gone.
                 Some(last) if places.peek().is_none() => *last,
@@ -224,8 +227,8 @@ impl Operator {
         true
     }
 
-    /// What the present frame shows, given its animals.
-    pub(super) fn field(&self, recipe: &Recipe, animals: &[Animal]) -> Field {
+    /// What the present frame shows.
+    pub(super) fn field(&self, recipe: &Recipe, frame: &Frame) -> Field {
         let reach = self.fields.len() / 2;
         let weight = |k: usize| (1.0 - ((k as f64 - reach as f64) / (reach + 1) as f64).powi(2)).powi(2);
         let mean = |corner: fn(&Field) -> Point| {
@@ -235,7 +238,7 @@ impl Operator {
         let field = Field { min: mean(|field| field.min), max: mean(|field| field.max) };
         // At a high speed the cast can outrun the mean. The camera then draws back, which is easier to watch than a jerk.
         let beyond = |at: Point| ((at - field.centre()).abs() / (0.48 * field.size_m())).max_element();
-        let half = field.size_m() / 2.0 * recipe.camera.places(animals).map(beyond).fold(1.0, f64::max);
+        let half = field.size_m() / 2.0 * recipe.camera.places(frame.places()).map(beyond).fold(1.0, f64::max);
         Field { min: field.centre() - half, max: field.centre() + half }
     }
 }

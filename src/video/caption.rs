@@ -2,7 +2,7 @@
 
 use super::{Chapter, Shot};
 use crate::scene::{Colour, Frame, theme};
-use crate::sim::{AgentId, Event, EventKind};
+use crate::sim::{AgentId, Event};
 use crate::units::micros;
 
 // In seconds of video.
@@ -62,9 +62,5 @@ pub(super) fn animals(event: &Event) -> impl Iterator<Item = AgentId> + use<> {
 
 /// An event of a higher rank interrupts one of a lower.
 fn rank(event: &Event) -> u8 {
-    match event.kind {
-        EventKind::Sniffing => 0,
-        EventKind::Mating => 2,
-        _ => 1,
-    }
+    theme::prominence(event.kind)
 }

@@ -12,12 +12,10 @@ use super::sidecar::{self, Sidecar};
 use super::{Film, Finished, Format, Recipe, Shot, check_path, encode, svg};
 use crate::error::{Error, Result};
 use crate::files::{Draft, write_failed};
-use crate::scene::{Frame, Overlay, Overlays, TRAIL_S, Watcher};
+use crate::scene::{Frame, Overlay, TRAIL_S, Watcher};
 use crate::timeline::Timeline;
 use crate::units::stopwatch_text;
 
-/// Trails are gathered from this long before the first frame: their length, and two of the longest ticks.
-const RUN_UP_S: f64 = TRAIL_S + 2.0;
 /// About as many seconds of one animal are simulated in the time that a frame takes. It only paces the progress bar.
 const ANIMAL_SECONDS_A_FRAME: f64 = 1000.0;
 
@@ -90,7 +88,7 @@ fn shoot(runs: Vec<Run>, recipe: &Recipe, film: &mut Film, progress: &mut dyn Fn
         let moments: Vec<Frame> = players.iter().map(|player| player.frame(since_s, t_s)).collect();
         let subjects = players.iter_mut().zip(&operators).zip(&moments).map(|((player, operator), frame)| {
             let field = match operator {
-                Some(operator) => operator.field(recipe, &frame.animals),
+                Some(operator) => operator.field(recipe, frame),
                 None => recipe.camera.field(&frame.level, layout.aspect(), std::iter::empty()),
             };
             subject(recipe, frame, field.shot(recipe), player.heading.clone(), &mut player.narrator)
@@ -134,7 +132,10 @@ fn still(runs: Vec<Run>, recipe: &Recipe, progress: &mut dyn FnMut(f64) -> bool)
             if !player.play_to(t_s, &mut |share| progress((moments.len() as f64 + share) / panels as f64)) {
                 return Ok(None);
             }
-            recipe.camera.check_against(&player.watcher.timeline)?;
+            // A later panel may well show the place where an animal has died.
+            if t_s == times_s[0] {
+                recipe.camera.check_against(&player.watcher.timeline)?;
+            }
             moments.push((player.heading.clone(), player.frame(0.0, t_s)));
         }
     }
@@ -188,16 +189,12 @@ struct Player<'a> {
     heading: String,
     watcher: Watcher,
     narrator: Narrator,
-    /// When trails start to be gathered, until then.
-    trails_from_s: Option<f64>,
 }
 
 impl<'a> Player<'a> {
     fn new(Run { heading, mut timeline }: Run, recipe: &'a Recipe, first_s: f64) -> Result<Self> {
-        let trails_from_s = (first_s - RUN_UP_S).max(0.0);
         // Heat is all the time spent since the run began.
-        let heat = &recipe.overlays & &Overlays::from([Overlay::Heat]);
-        let start_s = if heat.is_empty() { trails_from_s } else { 0.0 };
+        let start_s = if recipe.overlays.contains(&Overlay::Heat) { 0.0 } else { (first_s - TRAIL_S).max(0.0) };
         timeline.jump_before(start_s);
         if let Some(script) = timeline.script().filter(|_| timeline.time_s() > start_s) {
             timeline = script.play();
@@ -206,15 +203,17 @@ impl<'a> Player<'a> {
             let earliest = stopwatch_text(timeline.time_s());
             return Err(Error::input(format!("the run is remembered only from {earliest}; start there or later")));
         }
-        timeline.stop_tracks();
+        timeline.only_film();
         let mut watcher = Watcher::new(timeline);
-        watcher.show(&heat, None);
-        Ok(Self { recipe, heading, watcher, narrator: Narrator::default(), trails_from_s: Some(trails_from_s) })
+        watcher.show(&recipe.overlays, None);
+        Ok(Self { recipe, heading, watcher, narrator: Narrator::default() })
     }
 
     fn frames_of_work(&self, until_s: f64) -> f64 {
         let timeline = &self.watcher.timeline;
-        (until_s - timeline.time_s()) * (timeline.population() + 15) as f64 / ANIMAL_SECONDS_A_FRAME
+        // A long step costs about as much as a short second.
+        let seconds = (until_s - timeline.time_s()) / timeline.level().params.dt.max(1.0);
+        seconds * (timeline.population() + 15) as f64 / ANIMAL_SECONDS_A_FRAME
     }
 
     /// With every event since `since_s` that could have a caption, which at a high speed is more than a window needs.
@@ -227,21 +226,7 @@ impl<'a> Player<'a> {
     /// False if cancelled on the way.
     fn play_to(&mut self, t_s: f64, progress: &mut dyn FnMut(f64) -> bool) -> bool {
         let start_s = self.watcher.timeline.time_s();
-        let mut share = 0.0;
-        while progress(share) {
-            let timeline = &mut self.watcher.timeline;
-            if timeline.has_reached(t_s) {
-                if timeline.time_s() <= t_s {
-                    timeline.catch_up();
-                }
-                return true;
-            }
-            if self.trails_from_s.take_if(|from_s| timeline.has_reached(*from_s)).is_some() {
-                self.watcher.show(&self.recipe.overlays, None);
-            }
-            self.watcher.tick();
-            share = ((self.watcher.timeline.time_s() - start_s) / (t_s - start_s)).min(1.0);
-        }
-        false
+        let share = |now_s: f64| ((now_s - start_s) / (t_s - start_s)).min(1.0);
+        progress(0.0) && self.watcher.advance_while(t_s, |now_s| progress(share(now_s)))
     }
 }

@@ -10,7 +10,7 @@ use crate::level::Level;
 use crate::map::Map;
 use crate::scene::{self, Align, Canvas, Colour, Figure, Frame, Overlay, Pixel, View, theme};
 use crate::sim::AgentId;
-use crate::units::{stopwatch_text, trimmed};
+use crate::units::{speed_text, stopwatch_text};
 
 const FAINT_INK: Colour = Colour::rgb([92, 96, 106]);
 /// Marks on the map are smaller than the text round it, so that enlarged mice still fit between walls.
@@ -95,10 +95,11 @@ impl Page {
 fn panel(subject: &Subject, view: View, scale: f32) -> Panel {
     let Subject { frame, shot, caption, cast, .. } = subject;
     let named = caption.as_ref().map_or(&[][..], |caption| &caption.named);
-    let marked = frame.animals.iter().filter(|animal| named.contains(&animal.id) || cast.contains(&animal.id));
-    let marked: Vec<(AgentId, Pixel)> = marked.map(|animal| (animal.id, view.pixel(animal.at))).collect();
+    let marked = frame.places().filter(|(id, _)| named.contains(id) || cast.contains(id));
+    let marked: Vec<(AgentId, Pixel)> = marked.map(|(id, at)| (id, view.pixel(at))).collect();
     let radius = 0.7 * ((frame.level.params.body_length_m * view.px_per_m) as f32).max(20.0 * scale);
     let mut canvas = Canvas::new(scale);
+    scene::nightfall(&mut canvas, frame, &view, shot.speed);
     // A camera that follows points the animals out by itself.
     if let Some(colour) = caption.as_ref().and_then(|caption| caption.colour).filter(|_| cast.is_empty()) {
         marked.iter().for_each(|(_, at)| canvas.circle(*at, 1.2 * radius, colour.faded(0.2)));
@@ -124,13 +125,17 @@ fn top_band(canvas: &mut Canvas, page: Pixel, title: &str, subject: &Subject, oc
             canvas.text(Pixel::new(left, y), Align::Left, size, text, colour);
             right = left - margin;
         }
+        left > page.x * (1.0 - most_share)
     };
     if occasion != Occasion::Sequence {
         put(17.0, stopwatch_text(subject.frame.t_s), theme::INK, 1.0);
         if occasion != Occasion::Still {
-            put(13.0, format!("speed {}×", trimmed(subject.shot.speed, 2)), FAINT_INK, 0.7);
+            put(13.0, format!("speed {}", speed_text(subject.shot.speed)), FAINT_INK, 0.7);
         }
-        put(13.0, subject.frame.hour_text(), FAINT_INK, 0.5);
+        if put(13.0, subject.frame.hour_text(), FAINT_INK, 0.5) {
+            right -= 18.0 * canvas.scale;
+            scene::sun_or_moon(canvas, subject.frame, Pixel::new(right + margin + 5.0 * canvas.scale, y));
+        }
     }
     let (size, title) = fitted(canvas, 18.0, title, right - margin);
     canvas.text(Pixel::new(margin, y), Align::Left, size, title, theme::INK);

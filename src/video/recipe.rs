@@ -16,7 +16,7 @@ const MOST_FPS: u32 = 120;
 /// Browsers slow down a GIF whose frames are shorter than a fiftieth of a second.
 const MOST_GIF_FPS: u32 = 50;
 const MOST_FRAMES: f64 = 1e6;
-const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=100_000.0;
+const SPEEDS: std::ops::RangeInclusive<f64> = 0.01..=1_000_000.0;
 const LATEST_S: f64 = 100.0 * 365.0 * DAY_S;
 const MOST_PANELS: usize = 12;
 const LONGEST_TITLE: usize = 200;

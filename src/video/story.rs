@@ -6,7 +6,7 @@ use super::caption::animals;
 use super::recipe::CARD_S;
 use super::{Camera, Chapter, Recipe};
 use crate::error::{Error, Result};
-use crate::level::{Level, Thing};
+use crate::level::Level;
 use crate::map::Point;
 use crate::sim::{AgentId, Animal, Event, EventKind};
 use crate::timeline::Timeline;
@@ -38,25 +38,58 @@ pub(crate) fn find_story(
     recipe: &Recipe,
     progress: impl FnMut(f64) -> bool,
 ) -> Result<Option<(Recipe, f64)>> {
-    timeline.stop_tracks();
+    timeline.only_film();
     let Some(event) = find_event(timeline, search, recipe.from_s, progress)? else { return Ok(None) };
     let lead_in_s = LEAD_IN_S + recipe.title.as_ref().map_or(0.0, |_| CARD_S * recipe.speed);
     let story = match event.other {
         Some(female) if event.kind == EventKind::Mating => mating(timeline, &event, female, lead_in_s, recipe),
-        other => {
+        _ => {
             let from_s = (event.t_s - lead_in_s).max(0.0);
             let end_s = event.t_s + 2.0 * LEAD_OUT_S;
-            let alone = Camera::close_up(event.id, timeline.level());
             Recipe {
                 from_s,
                 for_s: end_s - from_s,
-                camera: other.map_or(alone, |other| Camera::Pair { ids: [event.id, other] }),
+                camera: camera_for(timeline, &event, from_s),
                 panels_s: vec![from_s, event.t_s + LOOK_EVERY_S, event.t_s + LEAD_OUT_S, end_s],
                 ..recipe.clone()
             }
         }
     };
     Ok(Some((story, event.t_s)))
+}
+
+/// It stands still for an event at which an animal comes or goes, and otherwise follows those concerned.
+fn camera_for(timeline: &mut Timeline, event: &Event, from_s: f64) -> Camera {
+    use EventKind::{Arrival, Birth, Capture, Death, Emigration, Release};
+    timeline.seek(from_s);
+    let present = timeline.places_at(from_s);
+    let can_follow = animals(event).all(|id| present.iter().any(|(other, _)| *other == id));
+    match (event.kind, event.other) {
+        (Birth | Capture | Release | Emigration | Arrival, _) | (Death, None) => {
+            Camera::over(event.at, timeline.level())
+        }
+        _ if !can_follow => Camera::over(event.at, timeline.level()),
+        (_, Some(other)) => Camera::Pair { ids: [event.id, other] },
+        (_, None) => Camera::close_up(event.id, timeline.level()),
+    }
+}
+
+/// Why a level can never have such an event, if that is plain.
+fn obstacle(timeline: &Timeline, kind: EventKind) -> Option<&'static str> {
+    use EventKind::*;
+    let level = timeline.level();
+    let lacks = |noun: &str| level.things.iter().all(|thing| thing.noun() != noun);
+    match kind {
+        Feeding if lacks("food") => Some("in a level without food"),
+        Stalk if lacks("cat") => Some("in a level without a cat"),
+        Capture | Release if lacks("trap") => Some("in a level without a trap"),
+        Emigration | Arrival if lacks("exit") => Some("in a level without an exit"),
+        Sighting | Sniffing | Courtship | Mating | Chase if timeline.population() < 2 && lacks("exit") => {
+            Some("with fewer than two mice; try --mice 2")
+        }
+        Sighting | Sniffing | Feeding | Flight if level.params.dt > 2.0 => Some("in long steps; try --dt 0.1s"),
+        _ => None,
+    }
 }
 
 fn find_event(
@@ -66,12 +99,8 @@ fn find_event(
     mut progress: impl FnMut(f64) -> bool,
 ) -> Result<Option<Event>> {
     let none = |why: String| Err(Error::input(format!("there is no {} {why}", kind.name())));
-    let has_food = timeline.level().things.iter().any(|thing| matches!(thing, Thing::Food { .. }));
-    if kind == EventKind::Feeding && !has_food {
-        return none("in a level without food".into());
-    }
-    if kind != EventKind::Feeding && timeline.population() < 2 {
-        return none("with fewer than two mice; try --mice 2".into());
+    if let Some(why) = obstacle(timeline, kind) {
+        return none(why.into());
     }
     of.into_iter().try_for_each(|id| Camera::close_up(id, timeline.level()).check_against(timeline))?;
     let end_s = from_s + within_s;
@@ -171,9 +200,7 @@ fn times_when(
     timeline.jump_before(from_s);
     let times_s = (0..).map(move |k| from_s + f64::from(k) * LOOK_EVERY_S).take_while(move |t_s| *t_s < to_s - 1e-6);
     times_s.filter(move |&t_s| {
-        while !timeline.has_reached(t_s) {
-            timeline.tick();
-        }
+        timeline.play_to(t_s, |_| true);
         let animals = timeline.animals_at(t_s);
         let [a, b] = ids.map(|id| animals.iter().find(|animal| animal.id == id).copied());
         a.zip(b).is_some_and(|pair| test(pair.into()))

@@ -11,6 +11,8 @@ use crate::video::{Camera, Recipe};
 
 /// With no in point, a video covers this much before the moment on show: the thing has just been seen.
 const LOOK_BACK_S: f64 = 30.0;
+/// At a high speed it covers more, so as to last this long.
+const SHORTEST_VIDEO_S: f64 = 10.0;
 const SIZES: [([u32; 2], &str); 4] = [
     ([640, 360], "640 × 360"),
     ([1280, 720], "1280 × 720"),
@@ -64,20 +66,15 @@ impl Export {
         let camera = cameras
             [if studio.camera.following { cameras.len() - 1 } else { usize::from(!studio.camera.is_fitted()) }]
         .0;
-        let marks = &studio.marks;
+        let (marks, speed) = (&studio.marks, studio.playback.video_speed(studio.level()));
+        let look_back_s = LOOK_BACK_S.max(SHORTEST_VIDEO_S * speed);
         let to_s = marks.out_s.unwrap_or(if marks.in_s.is_some() { report.end_s } else { report.frame.t_s });
-        let from_s = marks.in_s.unwrap_or((to_s - LOOK_BACK_S).max(report.earliest_s));
-        let recipe = Recipe {
-            from_s,
-            speed: studio.playback.video_speed(),
-            camera,
-            overlays: studio.overlays.clone(),
-            ..Recipe::default()
-        };
+        let from_s = marks.in_s.unwrap_or((to_s - look_back_s).max(report.earliest_s));
+        let recipe = Recipe { from_s, speed, camera, overlays: studio.overlays.clone(), ..Recipe::default() };
         Self {
             kind: KINDS[0].0,
             recipe,
-            to_s: if to_s > from_s { to_s } else { from_s + LOOK_BACK_S },
+            to_s: if to_s > from_s { to_s } else { from_s + look_back_s },
             title: String::new(),
             cameras,
         }
@@ -140,7 +137,11 @@ impl Dialog for Export {
                 look::choice(ui, "size", &mut recipe.size, &SIZES);
                 ui.end_row();
                 if self.kind.0 == Product::Film {
-                    row(ui, "Speed", DragValue::new(&mut recipe.speed).range(0.01..=100_000.0).speed(0.02).suffix("×"));
+                    row(
+                        ui,
+                        "Speed",
+                        DragValue::new(&mut recipe.speed).range(0.01..=1_000_000.0).speed(0.02).suffix("×"),
+                    );
                     row(ui, "Frames a second", DragValue::new(&mut recipe.fps).range(1..=120));
                 }
                 row(

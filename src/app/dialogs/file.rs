@@ -20,6 +20,8 @@ pub(in crate::app) enum Purpose {
     SaveAs(Option<Next>),
     SaveRun,
     ExportMap,
+    ExportRisk,
+    Species,
     /// With the file's ending, or none for a folder of frames.
     Export(Box<Recipe>, &'static str),
 }
@@ -40,6 +42,8 @@ impl FilePicker {
             Purpose::SaveAs(_) => ("Save the level", &["ron"]),
             Purpose::SaveRun => ("Save the run", &["thigmo"]),
             Purpose::ExportMap => ("Export the map", &["png", "asc"]),
+            Purpose::ExportRisk => ("Export the contact risk", &["asc"]),
+            Purpose::Species => ("Load a species", &[]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
         let mut dialog = look::file_dialog(title, studio.document.folder());

@@ -1,12 +1,15 @@
 //! The pointer on the map: gestures in, edits out.
 
+mod figure;
 mod picking;
+mod placing;
 mod preview;
 mod sketch;
 mod tool;
 
-use bevy_egui::egui::{self, Event, Key, PointerButton, Ui};
+use bevy_egui::egui::{self, Event, PointerButton, Ui};
 
+pub(super) use placing::{Kind, TrapLayout};
 pub(super) use tool::{Settings, Tool, ZoneShape};
 
 use super::actions::Action;
@@ -14,10 +17,10 @@ use super::look::pixel;
 use super::notices::Notice;
 use super::revising::Revision;
 use super::studio::{Selection, Studio};
-use crate::level::{Clip, Edit, Level, Sex, Thing, Turn, Zone};
+use crate::level::{Clip, Edit, Level, Sex, Thing, Turn};
 use crate::map::{Point, shapes};
-use crate::scene::{Canvas, Overlay};
-use sketch::{Form, Sketch};
+use crate::scene::Canvas;
+use sketch::Sketch;
 
 /// A press that moves less than this is a click.
 const CLICK_PX: f64 = 4.0;
@@ -32,6 +35,13 @@ enum Gesture {
     },
     Carrying {
         what: Selection,
+        from: Point,
+    },
+    /// Each click adds a stop to this person's routine.
+    Routine(usize),
+    CarryingStop {
+        person: usize,
+        nth: usize,
         from: Point,
     },
     Stroke {
@@ -77,10 +87,22 @@ impl Editor {
         if tool == Tool::Mouse && self.tool == Tool::Mouse {
             self.settings.sex = if self.settings.sex == Sex::Female { Sex::Male } else { Sex::Female };
         }
+        if tool == Tool::Place && self.tool == Tool::Place {
+            self.settings.kind = self.settings.kind.next();
+        }
         (self.tool, self.gesture) = (tool, Gesture::Idle);
         if tool.paints() {
             self.last_paint_tool = tool;
         }
+    }
+
+    /// Sets what the Place tool places.
+    pub(super) fn choose(&mut self, kind: Kind) {
+        (self.settings.kind, self.gesture) = (kind, Gesture::Idle);
+    }
+
+    pub(super) fn add_stops(&mut self, person: usize) {
+        self.gesture = Gesture::Routine(person);
     }
 
     /// False if there was no gesture to cancel.
@@ -129,6 +151,9 @@ impl Editor {
     ) {
         let (events, mut shift, pointer) =
             ui.input(|input| (input.events.clone(), input.modifiers.shift, input.pointer.latest_pos()));
+        if matches!(self.gesture, Gesture::Routine(person) if studio.selection != Selection::Thing(person)) {
+            self.gesture = Gesture::Idle;
+        }
         let place = |pos| studio.camera.view.place(pixel(pos));
         let uncovered = ui.is_enabled()
             && ui.memory(|memory| memory.top_modal_layer().is_none())
@@ -183,6 +208,22 @@ impl Editor {
                 let next = sketch.next_point(points[points.len() - 1], at, shift);
                 self.extend_figure(points, next, studio, actions)
             }
+            (Gesture::Routine(person), _) => {
+                actions
+                    .extend(map.bounds().contains(cell).then(|| stop(level, person, usize::MAX, sketch.rounded(at))));
+                Gesture::Routine(person)
+            }
+            (_, Tool::Select | Tool::Place) if let Some((person, nth)) = picking::stop_at(studio, at) => {
+                Gesture::CarryingStop { person, nth, from: at }
+            }
+            (_, Tool::Place) if let Some(index) = self.own_kind_at(studio, at) => {
+                actions.push(if shift {
+                    Edit::RemoveThing(index).into()
+                } else {
+                    Action::Select(Selection::Thing(index))
+                });
+                if shift { Gesture::Idle } else { Gesture::Carrying { what: Selection::Thing(index), from: at } }
+            }
             (_, Tool::Area) if matches!(studio.selection, Selection::Area(area) if area.contains(cell)) => {
                 Gesture::Carrying { what: studio.selection, from: at }
             }
@@ -202,6 +243,10 @@ impl Editor {
                 (self.settings.terrain, self.tool) = (map.terrain_id(cell), self.last_paint_tool);
                 Gesture::Idle
             }
+            (_, Tool::Place) if !shift => {
+                actions.extend(adding(level, settings.thing(sketch.rounded(at))));
+                if settings.kind == Kind::Person { Gesture::Routine(level.things.len()) } else { Gesture::Idle }
+            }
             (_, tool) => {
                 let add = |thing| Edit::InsertThing(level.things.len(), thing).into();
                 actions.extend(match tool {
@@ -219,17 +264,23 @@ impl Editor {
                         cells => Edit::Paint(cells).into(),
                     }),
                     _ if shift => picking::removal_at(studio, at),
-                    Tool::Food => Some(add(Thing::Food { at: sketch.rounded(at) })),
+                    Tool::Food => Some(add(Thing::food(sketch.rounded(at)))),
                     _ => Some(add(Thing::Mouse {
                         at: sketch.rounded(at),
                         sex: settings.sex,
                         condition: settings.condition,
                         heading_deg: None,
+                        species: settings.species.clone(),
                     })),
                 });
                 Gesture::Idle
             }
         };
+    }
+
+    /// A thing under the pointer, of the kind that the Place tool would put there.
+    fn own_kind_at(&self, studio: &Studio, at: Point) -> Option<usize> {
+        picking::start_at(studio, at, self.settings.thing(at).noun())
     }
 
     fn stroke_to(&mut self, at: Point, studio: &Studio, actions: &mut Vec<Action>) {
@@ -281,6 +332,10 @@ impl Editor {
                 );
                 Gesture::Idle
             }
+            Gesture::CarryingStop { person, nth, from } => {
+                actions.extend(dragged(from).then(|| stop(studio.level(), person, nth, sketch.rounded(at))));
+                Gesture::Idle
+            }
             Gesture::Panning { moved_px } => {
                 actions.extend((f64::from(moved_px) <= CLICK_PX).then_some(Action::Select(Selection::Nothing)));
                 Gesture::Idle
@@ -289,88 +344,13 @@ impl Editor {
             lasting => lasting,
         };
     }
+}
 
-    fn type_in(
-        &mut self,
-        event: &Event,
-        pointer: Option<Point>,
-        shift: bool,
-        studio: &Studio,
-        actions: &mut Vec<Action>,
-    ) {
-        let Gesture::Figure { points, typed, .. } = &mut self.gesture else { return };
-        match event {
-            Event::Text(text) if typed.len() < 30 => typed.push_str(text),
-            Event::Key { key: Key::Backspace, pressed: true, .. } if typed.is_empty() && points.len() > 1 => {
-                _ = points.pop()
-            }
-            Event::Key { key: Key::Backspace, pressed: true, .. } => _ = typed.pop(),
-            Event::Key { key: Key::Enter, pressed: true, .. } => {
-                let (points, typed) = (points.clone(), typed.trim().to_owned());
-                let (sketch, last) = (self.sketch(studio), points[points.len() - 1]);
-                let towards = pointer.map_or(last, |pointer| sketch.next_point(last, pointer, shift));
-                if typed.is_empty() && points.len() > 2 {
-                    self.gesture = self.finish_figure(points, studio, actions);
-                } else if let Some(next) = sketch.typed_point(last, towards, &typed) {
-                    self.gesture = self.extend_figure(points, next, studio, actions);
-                } else if !typed.is_empty() {
-                    actions.push(Action::Tell(Notice::news(format!(
-                        "\"{typed}\" is not a size. Type it like 2.5, 40cm or 4 x 3."
-                    ))));
-                }
-            }
-            _ => {}
-        }
-    }
+/// A new thing is selected, so that its fields are at hand.
+fn adding(level: &Level, thing: Thing) -> [Action; 2] {
+    [Edit::InsertThing(level.things.len(), thing).into(), Action::Select(Selection::Thing(level.things.len()))]
+}
 
-    fn extend_figure(
-        &self,
-        mut points: Vec<Point>,
-        next: Point,
-        studio: &Studio,
-        actions: &mut Vec<Action>,
-    ) -> Gesture {
-        let sketch = self.sketch(studio);
-        let near = |point: Point| point.distance(next) * sketch.px_per_m <= 2.0 * CLICK_PX;
-        let is_polygon = sketch.form() == Some(Form::Corners);
-        // A second click on the last corner is a double click.
-        if is_polygon && points.len() > 2 && (near(points[0]) || points[points.len() - 1] == next) {
-            return self.finish_figure(points, studio, actions);
-        }
-        points.push(next);
-        points.dedup();
-        match points.len() {
-            _ if is_polygon => Gesture::Figure { points, held: None, typed: String::new() },
-            1 => Gesture::Idle,
-            _ => self.finish_figure(points, studio, actions),
-        }
-    }
-
-    fn finish_figure(&self, points: Vec<Point>, studio: &Studio, actions: &mut Vec<Action>) -> Gesture {
-        let (level, sketch) = (studio.level(), self.sketch(studio));
-        let area = sketch.cell_box(points[0], points[1]).within(level.map.bounds());
-        match self.tool {
-            Tool::Ruler => return Gesture::Measured(points),
-            Tool::Area => actions.push(Action::Select(Selection::Area(area))),
-            Tool::Scatter => actions.push(
-                level
-                    .scattering(area, self.settings.scattered)
-                    .map_or_else(|error| Action::Tell(error.into()), Action::from),
-            ),
-            Tool::Zone => {
-                let name = (1..)
-                    .map(|number| format!("zone {number}"))
-                    .find(|name| level.zones.iter().all(|zone| zone.name != *name));
-                let zone = Zone { name: name.unwrap_or_default(), shape: sketch.zone(&points) };
-                let zones = [&level.zones[..], &[zone]].concat();
-                actions.extend([
-                    Edit::SetZones(zones).into(),
-                    Action::Select(Selection::Zone(level.zones.len())),
-                    Action::Show(Overlay::Zones, true),
-                ]);
-            }
-            _ => self.paint(&points, studio, actions),
-        }
-        Gesture::Idle
-    }
+fn stop(level: &Level, person: usize, nth: usize, at: Point) -> Action {
+    placing::with_stop(level, person, nth, at).map_or_else(|error| Action::Tell(error.into()), Action::from)
 }

@@ -1,12 +1,14 @@
 //! What lies under the pointer, and what dragging it does.
 
+use super::placing::{places, stops};
 use super::sketch::Sketch;
 use crate::app::actions::Action;
 use crate::app::revising::{Revision, removal};
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Clip, Edit, Thing, tidy};
 use crate::map::{Cell, CellBox, Point, nearest_on_segment, shapes};
-use crate::scene::Overlay;
+use crate::scene::{Overlay, neighbour_length_m};
+use crate::sim::Stage;
 
 /// Generous, because the target is often running.
 const REACH_PX: f64 = 16.0;
@@ -14,14 +16,27 @@ const EDGE_REACH_PX: f64 = 7.0;
 
 pub(super) fn pick(studio: &Studio, at: Point) -> Option<Selection> {
     let (level, px_per_m) = (studio.level(), studio.camera.view.px_per_m);
-    let animals = studio.frame().animals.iter().map(|animal| (Selection::Animal(animal.id), animal.at));
-    let food = level.things.iter().enumerate().filter_map(|(index, thing)| match thing {
-        Thing::Food { at } => Some((Selection::Thing(index), *at)),
-        _ => None,
+    let (frame, reach_m) = (studio.frame(), (REACH_PX / px_per_m).max(0.6 * level.params.body_length_m));
+    // Each with how far off it counts as. Of those in one place, a mother comes before her pups, and they before their nest.
+    let animals = frame.animals.iter().map(|animal| {
+        let handicap_px = if animal.stage == Stage::Pup { 0.5 } else { 0.0 };
+        (Selection::Animal(animal.id), animal.at.distance(at) + handicap_px / px_per_m)
     });
-    let reach_m = (REACH_PX / px_per_m).max(0.6 * level.params.body_length_m);
-    let near = animals.chain(food).filter(|(_, place)| place.distance(at) <= reach_m);
-    let nearest = near.min_by(|a, b| a.1.distance(at).total_cmp(&b.1.distance(at))).map(|(what, _)| what);
+    let neighbours = frame.neighbours.iter().filter(|_| frame.level.things == level.things).map(|neighbour| {
+        (
+            Selection::Thing(neighbour.origin),
+            (neighbour.at.distance(at) - neighbour_length_m(neighbour.role) / 3.0).max(0.0),
+        )
+    });
+    let things = level.things.iter().enumerate().flat_map(|(index, thing)| {
+        let is_selected = studio.selection == Selection::Thing(index);
+        let stands = matches!(thing, Thing::Food { .. } | Thing::Nest { .. } | Thing::Trap { .. } | Thing::Exit { .. });
+        let handicap_m = if is_selected { -1.0 } else { 1.0 } / px_per_m;
+        let places = if stands || is_selected { places(thing) } else { Vec::new() };
+        places.into_iter().map(move |place| (Selection::Thing(index), place.distance(at) + handicap_m))
+    });
+    let near = animals.chain(neighbours).chain(things).filter(|(_, away_m)| *away_m <= reach_m);
+    let nearest = near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(what, _)| what);
     nearest.or_else(|| {
         let on_edge = |ring: &[Point]| {
             shapes::sides(ring).any(|(a, b)| nearest_on_segment(at, a, b).distance(at) * px_per_m <= EDGE_REACH_PX)
@@ -29,6 +44,19 @@ pub(super) fn pick(studio: &Studio, at: Point) -> Option<Selection> {
         let zone = level.zones.iter().rposition(|zone| on_edge(&zone.shape.ring()));
         zone.filter(|_| studio.overlays.contains(&Overlay::Zones)).map(Selection::Zone)
     })
+}
+
+/// The thing of this kind that starts under the pointer, whatever sits on it and wherever it has gone since.
+pub(super) fn start_at(studio: &Studio, at: Point, noun: &str) -> Option<usize> {
+    let is_under = |place: &Point| place.distance(at) * studio.camera.view.px_per_m <= EDGE_REACH_PX;
+    studio.level().things.iter().rposition(|thing| thing.noun() == noun && places(thing).iter().any(is_under))
+}
+
+/// The selected person, and the stop of theirs that is under the pointer.
+pub(super) fn stop_at(studio: &Studio, at: Point) -> Option<(usize, usize)> {
+    let Selection::Thing(person) = studio.selection else { return None };
+    let is_under = |place: Point| place.distance(at) * studio.camera.view.px_per_m <= EDGE_REACH_PX;
+    stops(studio.level(), person).iter().rposition(|stop| is_under(stop.at)).map(|nth| (person, nth))
 }
 
 pub(super) fn removal_at(studio: &Studio, at: Point) -> Option<Action> {
@@ -47,8 +75,14 @@ pub(super) fn landing(sketch: &Sketch, area: CellBox, from: Point, to: Point) ->
 
 pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Point, to: Point) -> Vec<Action> {
     let (level, place) = (studio.level(), sketch.rounded(to));
-    let moved =
-        |index: usize| level.things.get(index).map(|thing| Edit::ReplaceThing(index, thing.moved_to(place)).into());
+    // Traps in a row can be taken by any of them.
+    let shifted = |thing: &Thing| match *thing {
+        Thing::Trap { at, grid, .. } if grid.columns * grid.rows > 1 => tidy(at + sketch.rounded(to - from)),
+        _ => place,
+    };
+    let moved = |index: usize| {
+        level.things.get(index).map(|thing| Edit::ReplaceThing(index, thing.moved_to(shifted(thing))).into())
+    };
     match what {
         Selection::Thing(index) => Vec::from_iter(moved(index)),
         Selection::Animal(id) => match studio.editable_animal(id).map(|animal| (animal, removal(level, animal))) {
@@ -57,6 +91,7 @@ pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Poi
                 let edit = Edit::Several(vec![fewer, Edit::InsertThing(level.things.len(), animal.as_thing(place))]);
                 vec![Action::Revise(Revision::Without(id, edit)), Action::Select(Selection::Thing(level.things.len()))]
             }
+            Some((_, Revision::Dismiss(id))) => vec![Action::Revise(Revision::Lift(id, to))],
             found => Vec::from_iter(found.and_then(|(animal, _)| moved(animal.origin))),
         },
         Selection::Zone(index) => {

@@ -1,11 +1,12 @@
 //! What a gesture would do, drawn over the map before it is done.
 
 use super::sketch::{Form, Sketch};
-use super::{CLICK_PX, Editor, Gesture, Tool, picking};
+use super::{CLICK_PX, Editor, Gesture, Tool, picking, placing};
 use crate::app::studio::{Selection, Studio};
-use crate::level::{Clip, Shape, Thing};
+use crate::level::{Clip, Level, Shape, Thing};
 use crate::map::{Cell, CellBox, Point, TerrainId};
-use crate::scene::{Canvas, Colour, Pixel, View, theme};
+use crate::scene::{Canvas, Colour, Pixel, Symbol, View, theme};
+use crate::units::hour_text;
 
 /// A figure that spans more cells than this is previewed by its edge alone.
 const MOST_CELLS: i64 = 300_000;
@@ -62,6 +63,29 @@ impl Pen<'_> {
         self.canvas.tag(at, 14.0, text, theme::INK);
     }
 
+    /// Rings where a thing starts, and shows how far a cat goes and where a person does.
+    fn thing(&mut self, level: &Level, index: usize) {
+        let Some(thing) = level.things.get(index) else { return };
+        let places = placing::places(thing);
+        places.iter().take(MOST_STARTS).for_each(|&at| self.ring(at, if places.len() > 1 { 9.0 } else { 13.0 }));
+        match *thing {
+            Thing::Cat { at } => {
+                let range = Shape::Circle { centre: at, radius_m: level.params.cat_range_m }.ring();
+                self.canvas.ring(range.into_iter().map(|place| self.view.pixel(place)), 1.0, theme::ACCENT);
+            }
+            Thing::Person { at, ref routine, .. } => {
+                let round = [at].into_iter().chain(routine.iter().map(|stop| stop.at)).chain([at]);
+                let round = Vec::from_iter(round.map(|place| self.view.pixel(place)));
+                round.windows(2).for_each(|leg| self.canvas.dashes(leg[0], leg[1], 1.4, theme::PERSON));
+                for (stop, at) in routine.iter().zip(&round[1..]) {
+                    self.canvas.circle(*at, 5.0, theme::PERSON);
+                    self.canvas.tag(*at - Pixel::Y * 16.0, 12.0, hour_text(stop.hour), theme::PERSON);
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn figure(&mut self, points: &[Point], terrain: TerrainId) {
         let sketch = self.sketch;
         let span = CellBox::around(points.iter().map(|&point| sketch.map.cell_at(point)))
@@ -91,9 +115,17 @@ impl Editor {
                 let points = [&points[..], &[sketch.typed_point(last, towards, typed).unwrap_or(towards)]].concat();
                 pen.figure(&points, self.settings.terrain);
                 let typing = if typed.is_empty() { String::new() } else { format!("{typed}|  and Enter:  ") };
-                pen.tag(pointer.unwrap_or(last), typing + &sketch.measure(&points));
+                let mut words = typing + &sketch.measure(&points);
+                if self.tool == Tool::Place {
+                    let traps = placing::places(&self.settings.traps(points[0], points[1]));
+                    traps.iter().for_each(|&at| Symbol::Trap { sprung: false }.draw(pen.canvas, pen.view.pixel(at)));
+                    words += &format!(": {} traps", traps.len());
+                }
+                pen.tag(pointer.unwrap_or(last), words);
             }
             (_, None) => {}
+            (Gesture::Routine(_), Some(at)) => pen.tag(at, "Click the next stop, or press Enter".into()),
+            (Gesture::CarryingStop { .. }, Some(at)) => pen.ring(at, 6.0),
             (Gesture::Pasting(clip), Some(at)) => {
                 pen.clip(|| clip.clone(), clip.around(sketch.map.cell_at(at)));
                 pen.tag(at, "Click to paste".into());
@@ -137,9 +169,17 @@ impl Editor {
                 level.zones.get(index).into_iter().for_each(|zone| pen.edge(&zone.shape.ring(), true))
             }
             Selection::Thing(index) => {
-                level.things.get(index).and_then(Thing::at).into_iter().for_each(|at| pen.ring(at, 13.0))
+                pen.thing(level, index);
+                let abroad = studio.frame().neighbours.iter().filter(|neighbour| neighbour.origin == index);
+                abroad.for_each(|neighbour| pen.ring(neighbour.at, 13.0));
             }
             Selection::Animal(_) | Selection::Nothing => {}
+        }
+        if self.tool == Tool::Place {
+            // Founders, cats, people and vehicles move off, so their starts would not be seen.
+            let noun = self.settings.thing(Point::ZERO).noun();
+            let starts = level.things.iter().filter(|thing| thing.noun() == noun).filter_map(Thing::at);
+            starts.take(MOST_STARTS).for_each(|at| pen.ring(at, 7.0));
         }
         if matches!(self.tool, Tool::Mouse | Tool::Scatter | Tool::Area) {
             for thing in level.things.iter().take(MOST_STARTS) {

@@ -1,5 +1,6 @@
 //! The geometry of the drawing tools: where a point snaps, what a typed size means, and which cells a shape takes.
 
+use super::placing::{Kind, TrapLayout};
 use super::tool::{Settings, Tool, ZoneShape};
 use crate::level::{Shape, tidy};
 use crate::map::{Cell, CellBox, Compass, Map, Passage, Point, TerrainId, degrees, direction, shapes};
@@ -36,6 +37,11 @@ impl Sketch<'_> {
             (Tool::Ellipse, _) => Form::Oval,
             (Tool::Zone, ZoneShape::Circle) => Form::Circle,
             (Tool::Polygon, _) | (Tool::Zone, ZoneShape::Polygon) => Form::Corners,
+            (Tool::Place, _) if self.settings.kind == Kind::Trap => match self.settings.trap_layout {
+                TrapLayout::Single => return None,
+                TrapLayout::Line => Form::Segment,
+                TrapLayout::Grid => Form::Box,
+            },
             _ => return None,
         })
     }
@@ -59,6 +65,7 @@ impl Sketch<'_> {
             _ if is_stroke && (self.thickness_m() / cell_m).round() % 2.0 == 1.0 => {
                 self.map.centre(self.map.cell_at(at))
             }
+            Tool::Place => self.rounded(at),
             Tool::Ruler | Tool::Zone if (corner - at).abs().max_element() * self.px_per_m > SNAP_PX => self.rounded(at),
             _ => corner,
         }

@@ -2,7 +2,8 @@
 
 use bevy_egui::egui::Key;
 
-use crate::level::{Condition, Level, Sex};
+use super::placing::{Kind, TrapLayout};
+use crate::level::{Condition, Level, Sex, TrapKind};
 use crate::map::TerrainId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,6 +24,7 @@ pub(in crate::app) enum Tool {
     Mouse,
     Scatter,
     Food,
+    Place,
     Zone,
 }
 
@@ -46,8 +48,8 @@ const ROUND: &[(f32, f32)] = &[
 ];
 
 #[rustfmt::skip]
-const ALL: [(Tool, &str, Key, &str, Icon); 17] = [
-    (Tool::Select, "Select", Key::V, "Click a mouse, food or a zone's edge to inspect it; drag to move it. Shift-drag moves a mouse in this run only. Drag the ground to pan.",
+const ALL: [(Tool, &str, Key, &str, Icon); 18] = [
+    (Tool::Select, "Select", Key::V, "Click an animal, a thing or a zone's edge to inspect it; drag to move it. Shift-drag moves a mouse in this run only. Drag the ground to pan.",
         &[&[(4., 1.), (4., 13.), (7., 10.), (9.5, 15.), (11.5, 14.), (9., 9.5), (13., 9.5), (4., 1.)]]),
     (Tool::Area, "Area", Key::A, "Drag round part of the map, then drag it to move it. The Edit menu copies, rotates and flips it.",
         &[&[(1., 6.), (1., 2.), (5., 2.)], &[(11., 2.), (15., 2.), (15., 6.)], &[(15., 10.), (15., 14.), (11., 14.)], &[(5., 14.), (1., 14.), (1., 10.)]]),
@@ -79,6 +81,8 @@ const ALL: [(Tool, &str, Key, &str, Icon); 17] = [
         &[&[(2., 3.), (5., 4.)], &[(10., 2.), (13., 1.5)], &[(6., 9.), (9., 7.)], &[(1., 13.), (4., 12.)], &[(12., 8.), (15., 10.)], &[(8., 14.), (11., 14.)]]),
     (Tool::Food, "Food", Key::T, "Click to place food; Shift-click it to remove it.",
         &[&[(1., 13.), (15., 13.), (15., 7.), (9., 3.), (1., 7.), (1., 13.)], &[(1., 7.), (15., 7.)], &[(5., 10.), (6.5, 10.)], &[(10., 10.5), (11.5, 10.5)]]),
+    (Tool::Place, "Place", Key::X, "Founders, nests, cats, people, vehicles, traps and exits.",
+        &[&[(2., 1.), (6., 4.), (10., 4.), (14., 1.), (14.5, 10.), (11.5, 14.), (4.5, 14.), (1.5, 10.), (2., 1.)], &[(5., 7.5), (5., 9.5)], &[(11., 7.5), (11., 9.5)], &[(7., 11.), (9., 11.)]]),
     (Tool::Zone, "Zone", Key::Z, "Draw a named area. A headless run reports each mouse's time in it, and its entries, in zones.csv.",
         &[&[(3., 15.), (3., 1.), (14., 4.5), (3., 8.)]]),
 ];
@@ -127,7 +131,14 @@ pub(in crate::app) struct Settings {
     pub(in crate::app) hole_m: f64,
     pub(in crate::app) sex: Sex,
     pub(in crate::app) condition: Condition,
+    /// `None` is the house mouse.
+    pub(in crate::app) species: Option<String>,
     pub(in crate::app) scattered: usize,
+    /// What the Place tool places.
+    pub(in crate::app) kind: Kind,
+    pub(in crate::app) trap_layout: TrapLayout,
+    pub(in crate::app) trap_kind: TrapKind,
+    pub(in crate::app) trap_spacing_m: f64,
     pub(in crate::app) zone_shape: ZoneShape,
 }
 
@@ -146,7 +157,12 @@ impl Settings {
             hole_m: cell_m.max(0.04),
             sex: Sex::Female,
             condition: Condition::Ready,
+            species: None,
             scattered: 10,
+            kind: Kind::Founders,
+            trap_layout: TrapLayout::Single,
+            trap_kind: TrapKind::Live,
+            trap_spacing_m: [5.0, 2.0, 1.0, 0.5].into_iter().find(|metres| side_m >= 8.0 * metres).unwrap_or(0.1),
             zone_shape: ZoneShape::Rectangle,
         }
     }

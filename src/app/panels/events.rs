@@ -1,8 +1,8 @@
 //! What has happened, newest first, and the user's bookmarks. A click goes to the place and the moment.
 
-use bevy_egui::egui::{Button, Id, RichText, ScrollArea, Ui};
+use bevy_egui::egui::{Button, CollapsingHeader, Grid, Id, RichText, ScrollArea, Ui};
 
-use super::things;
+use super::fields;
 use crate::app::actions::Action;
 use crate::app::look;
 use crate::app::studio::Studio;
@@ -11,13 +11,20 @@ use crate::sim::EventKind;
 use crate::units::stopwatch_text;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
-    ui.horizontal_wrapped(|ui| {
-        for kind in EventKind::ALL {
-            let mut shown = !studio.hidden_events.contains(&kind);
-            if ui.checkbox(&mut shown, kind.name()).changed() {
-                actions.push(Action::ShowEvents(kind, shown));
+    let title =
+        format!("Kinds shown: {} of {}", EventKind::ALL.len() - studio.hidden_events.len(), EventKind::ALL.len());
+    CollapsingHeader::new(title).id_salt("kinds").show_unindented(ui, |ui| {
+        Grid::new("kinds").spacing([4.0, 0.0]).show(ui, |ui| {
+            for kinds in EventKind::ALL.chunks(3) {
+                for &kind in kinds {
+                    let mut shown = !studio.hidden_events.contains(&kind);
+                    if ui.checkbox(&mut shown, kind.name()).changed() {
+                        actions.push(Action::ShowEvents(kind, shown));
+                    }
+                }
+                ui.end_row();
             }
-        }
+        });
     });
     marks(ui, studio, actions);
     ui.separator();
@@ -66,7 +73,7 @@ fn marks(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         marks.bookmarks.retain_mut(|bookmark| {
             nth += 1;
             mark(ui, bookmark.t_s, &mut |ui| {
-                _ = things::name_field(ui, Id::new(("bookmark", nth)), &mut bookmark.label, 160.0)
+                _ = fields::name_field(ui, Id::new(("bookmark", nth)), &mut bookmark.label, 160.0)
             })
         });
     });

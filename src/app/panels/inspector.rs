@@ -2,15 +2,17 @@
 
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
-use super::{button, things};
+use super::fields::facts;
+use super::{button, life, standing, things, zone};
 use crate::app::actions::Action;
 use crate::app::command::Command;
 use crate::app::look::{self, colour, note, section};
+use crate::app::revising::source;
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Condition, Sex, Turn};
-use crate::map::{CellBox, Side};
+use crate::map::{CellBox, Point, Side};
 use crate::scene::theme;
-use crate::sim::{Desire, Inspection, Noticed};
+use crate::sim::{Desire, Inspection, Noticed, Role, Stage};
 use crate::units::length_text;
 
 const MOST_LISTED: usize = 8;
@@ -24,15 +26,10 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
                 None => _ = ui.heading(format!("Mouse {}", id.0)),
             }
         }
-        Selection::Thing(index) => {
-            ui.heading("Food");
-            note(ui, "A hungry mouse that sees it goes straight to it.");
-            things::thing(ui, studio.level(), index, actions);
-            button(ui, "Remove", Command::Delete, actions);
-        }
+        Selection::Thing(index) => standing::show(ui, studio, index, actions),
         Selection::Zone(index) => {
             ui.heading("Zone");
-            things::zone(ui, studio.level(), index, actions);
+            zone::show(ui, studio.level(), index, actions);
             button(ui, "Remove", Command::Delete, actions);
         }
         Selection::Area(area) => self::area(ui, area, studio, actions),
@@ -52,13 +49,18 @@ fn overview(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let females = animals.iter().filter(|animal| animal.sex == Sex::Female).count();
     let pregnant = animals.iter().filter(|animal| animal.condition == Condition::Pregnant).count();
     let asleep = animals.iter().filter(|animal| animal.motion == "asleep").count();
-    look::form(ui, "counts", |ui| {
-        for (label, count) in
-            [("Females", females), ("Males", animals.len() - females), ("Pregnant", pregnant), ("Asleep", asleep)]
-        {
-            look::row(ui, label, egui::Label::new(count.to_string()));
-        }
-    });
+    let always = [("Females", females), ("Males", animals.len() - females), ("Pregnant", pregnant), ("Asleep", asleep)];
+    let at_stage = |stage: Stage| animals.iter().filter(|animal| animal.stage == stage).count();
+    let in_role = |role: Role| studio.frame().neighbours.iter().filter(|other| other.role == role).count();
+    let if_any = [
+        ("Juveniles", at_stage(Stage::Juvenile)),
+        ("Pups", at_stage(Stage::Pup)),
+        ("Cats", in_role(Role::Cat)),
+        ("People", in_role(Role::Person)),
+        ("Vehicles", in_role(Role::Vehicle)),
+    ];
+    let counts = always.into_iter().chain(if_any.into_iter().filter(|(_, count)| *count > 0));
+    facts(ui, "counts", counts.map(|(label, count)| (label, count.to_string())));
     ui.add_space(10.0);
     if animals.is_empty() {
         note(ui, "There are no mice yet. Place some with the Mouse or Scatter tool.");
@@ -69,7 +71,7 @@ fn overview(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 }
 
 fn mouse(ui: &mut Ui, inspection: &Inspection, studio: &Studio, actions: &mut Vec<Action>) {
-    let Inspection { animal, state, why, doing, target, wall_side, perception_m, noticed } = inspection;
+    let Inspection { animal, why, doing, target, wall_side, perception_m, noticed, .. } = inspection;
     ui.horizontal(|ui| {
         let [r, g, b, _] = theme::coat(animal.sex).0;
         look::swatch(ui, [r, g, b]);
@@ -87,41 +89,29 @@ fn mouse(ui: &mut Ui, inspection: &Inspection, studio: &Studio, actions: &mut Ve
         button(ui, "Remove", Command::Delete, actions);
     });
     section(ui, "Wants");
-    let (desire, ink) = match animal.desire {
-        Desire::Reproduction => ("A mate", theme::HEART),
-        Desire::Foraging => ("Food", theme::ACCENT),
-        Desire::Rest => ("Rest", theme::INK),
-        Desire::None => ("Nothing in particular", theme::INK),
-    };
+    let (desire, ink) = theme::desire(animal.desire);
+    let ink = if animal.desire == Desire::None { theme::INK } else { ink };
     ui.label(RichText::new(desire).size(17.0).color(colour(ink)));
     // A fixed height keeps the rows below from jumping as the reason changes.
     ui.vertical(|ui| {
         ui.set_min_height(36.0);
         ui.label(why);
     });
-    look::form(ui, "mouse", |ui| {
-        let side = wall_side
-            .map_or("not following one", |side| if side == Side::Left { "on its left" } else { "on its right" });
-        let target = target
-            .as_ref()
-            .map_or("none".into(), |(what, at)| format!("{what}, {} away", length_text(at.distance(animal.at))));
-        let heading = format!("{:.0}° ({})", animal.heading_deg().round() % 360.0, compass(animal.heading_deg()));
-        let place = format!("{:.2}, {:.2} m", animal.at.x, animal.at.y);
-        for (label, value) in [
-            ("State", state.as_str()),
-            ("Doing", doing),
-            ("Target", &target),
-            ("Wall", side),
-            ("Heading", &heading),
-            ("Place", &place),
-        ] {
-            ui.weak(label);
-            ui.add(egui::Label::new(value).truncate());
-            ui.end_row();
-        }
-    });
-    egui::CollapsingHeader::new("How it starts")
-        .show(ui, |ui| things::thing(ui, studio.level(), animal.origin, actions));
+    let side =
+        wall_side.map_or("not following one", |side| if side == Side::Left { "on its left" } else { "on its right" });
+    let away = |(what, at): &(String, Point)| format!("{what}, {} away", length_text(at.distance(animal.at)));
+    let rows = [
+        ("Doing", doing.clone()),
+        ("Target", target.as_ref().map_or("none".into(), away)),
+        ("Wall", side.into()),
+        ("Heading", format!("{:.0}° ({})", animal.heading_deg().round() % 360.0, compass(animal.heading_deg()))),
+        ("Place", format!("{:.2}, {:.2} m", animal.at.x, animal.at.y)),
+    ];
+    facts(ui, "mouse", rows);
+    life::show(ui, inspection, studio, actions);
+    if source(studio.level(), animal).is_some() {
+        life::part(ui, "How it starts", false, |ui| things::thing(ui, studio.level(), animal.origin, actions));
+    }
     for (hidden, title) in
         [(false, format!("Perceives, within {}", length_text(*perception_m))), (true, "Hidden by walls".into())]
     {
@@ -164,7 +154,7 @@ fn listing(ui: &mut Ui, inspection: &Inspection, others: &[&Noticed], actions: &
 fn area(ui: &mut Ui, area: CellBox, studio: &Studio, actions: &mut Vec<Action>) {
     let size_m = area.size().as_dvec2() * studio.level().map.cell_m();
     ui.heading(format!("Area of {} × {}", length_text(size_m.x), length_text(size_m.y)));
-    note(ui, "Drag it to move it, with the food and the mice that start in it.");
+    note(ui, "Drag it to move it, with all that starts in it.");
     let turns = [Turn::Clockwise, Turn::FlipSideways, Turn::FlipUpsideDown].map(Command::Turn);
     for commands in [&[Command::Cut, Command::Copy, Command::Paste, Command::Delete][..], &turns, &[Command::Crop]] {
         ui.horizontal_wrapped(|ui| commands.iter().for_each(|&command| button(ui, command.words(), command, actions)));

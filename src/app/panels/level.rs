@@ -2,17 +2,20 @@
 
 use bevy_egui::egui::{self, Button, DragValue, Id, RichText, Slider, TextEdit, Ui};
 
-use super::{button, things};
+use super::{button, fields, things};
 use crate::app::actions::Action;
 use crate::app::command::Command;
 use crate::app::look::{self, metres, note, row, section};
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Edit, Level, Thing};
-use crate::map::{Passage, Terrain};
+use crate::map::{Passage, Setting, Terrain};
 use crate::scene::{Overlay, theme};
 
 const PASSAGES: [(Passage, &str); 4] =
     [(Passage::Ground, "ground"), (Passage::Wall, "wall"), (Passage::Hole, "hole"), (Passage::Cover, "cover")];
+
+const SETTINGS: [(Setting, &str); 3] =
+    [(Setting::Outdoors, "outdoors"), (Setting::Indoors, "indoors"), (Setting::Road, "road")];
 
 pub(super) fn passage_words(passage: Passage) -> &'static str {
     match passage {
@@ -27,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let level = studio.level();
     let (mut name, mut about) = (level.name.clone(), level.about.clone());
     look::form(ui, "words", |ui| {
-        row(ui, "Name", |ui: &mut Ui| things::name_field(ui, Id::new("level name"), &mut name, 220.0));
+        row(ui, "Name", |ui: &mut Ui| fields::name_field(ui, Id::new("level name"), &mut name, 220.0));
         row(ui, "About", TextEdit::multiline(&mut about).desired_rows(2).desired_width(220.0));
     });
     if (&name, &about) != (&level.name, &level.about) {
@@ -66,7 +69,7 @@ fn underlay(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     section(ui, "Picture to trace");
     look::form(ui, "underlay", |ui| {
         row(ui, "Width", metres(&mut underlay.width_m, 0.01..=1e6));
-        things::place(ui, "Corner", &mut underlay.at);
+        fields::place(ui, "Corner", &mut underlay.at);
         if row(ui, "Map", Slider::new(&mut opacity, 0.0..=1.0).show_value(false))
             .on_hover_text("How much the map hides the picture")
             .changed()
@@ -83,16 +86,19 @@ fn underlay(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 
 fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     section(ui, "At the start");
-    let count = |kind: fn(&Thing) -> bool| level.things.iter().filter(|thing| kind(thing)).count();
-    let [mice, food] =
-        [count(|thing| matches!(thing, Thing::Mouse { .. })), count(|thing| matches!(thing, Thing::Food { .. }))];
-    ui.label(format!("Placed mice: {mice}. Food: {food}."));
-    let groups: Vec<usize> =
-        (0..level.things.len()).filter(|&index| matches!(level.things[index], Thing::Mice { .. })).collect();
-    groups.iter().for_each(|&index| things::thing(ui, level, index, actions));
-    if groups.is_empty() && ui.button("Add mice at random places").clicked() {
-        actions.push(Edit::InsertThing(level.things.len(), Thing::Mice { count: 10 }).into());
+    let mut counts = std::collections::BTreeMap::new();
+    for thing in level.things.iter().filter(|thing| thing.at().is_some()) {
+        *counts.entry(thing.noun()).or_insert(0) += 1;
     }
+    note(ui, Vec::from_iter(counts.iter().map(|(noun, count)| format!("{noun}: {count}"))).join(", "));
+    let groups = Vec::from_iter((0..level.things.len()).filter(|&index| level.things[index].at().is_none()));
+    groups.iter().for_each(|&index| things::thing(ui, level, index, actions));
+    ui.horizontal_wrapped(|ui| {
+        if groups.is_empty() && ui.button("Add mice at random places").clicked() {
+            actions.push(Edit::InsertThing(level.things.len(), Thing::scattered(10)).into());
+        }
+        button(ui, Command::People.words(), Command::People, actions);
+    });
     if !level.zones.is_empty() {
         section(ui, "Zones");
         ui.horizontal_wrapped(|ui| {
@@ -106,21 +112,30 @@ fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
 }
 
 fn terrains(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
-    section(ui, "Terrains: colour, name, kind, affinity");
+    section(ui, "Terrains: name, kind, setting, affinity");
     let mut terrains = level.map.terrains().to_vec();
     for (index, terrain) in terrains.iter_mut().enumerate() {
         ui.horizontal(|ui| {
-            ui.spacing_mut().item_spacing.x = 4.0;
-            ui.spacing_mut().interact_size.x = 24.0;
-            ui.spacing_mut().combo_width = 76.0;
+            ui.spacing_mut().item_spacing.x = 2.0;
+            ui.spacing_mut().button_padding.x = 3.0;
+            ui.spacing_mut().icon_width = 9.0;
+            ui.spacing_mut().icon_spacing = 1.0;
+            ui.style_mut().override_font_id = Some(egui::FontId::proportional(12.5));
+            ui.spacing_mut().interact_size.x = 20.0;
+            ui.spacing_mut().combo_width = 60.0;
             ui.color_edit_button_srgb(&mut terrain.colour);
-            things::name_field(ui, Id::new(("terrain", index)), &mut terrain.name, 108.0)
+            fields::name_field(ui, Id::new(("terrain", index)), &mut terrain.name, 86.0)
                 .on_hover_text(format!("Its letter in the level file is {}", terrain.letter));
             let kind = ui.add_enabled_ui(index >= Terrain::FIXED, |ui| {
                 look::choice(ui, ("passage", index), &mut terrain.passage, &PASSAGES)
             });
             kind.response.on_hover_text(passage_words(terrain.passage));
             if matches!(terrain.passage, Passage::Ground | Passage::Cover) {
+                ui.spacing_mut().combo_width = 70.0;
+                let setting = look::choice(ui, ("setting", index), &mut terrain.setting, &SETTINGS);
+                let name = format!("Setting of {}", terrain.name);
+                setting.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, &name));
+                setting.on_hover_text("Indoor cells that touch make up a building. Vehicles keep to roads.");
                 let field = DragValue::new(&mut terrain.affinity)
                     .range(0.0..=1.0)
                     .speed(0.005)

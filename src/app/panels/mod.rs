@@ -1,33 +1,32 @@
 //! The panels round the map. Each reads the `Studio` and adds to a list of `Action`s.
 
 mod events;
+mod fields;
 mod inspector;
 mod level;
+mod life;
 mod menu;
 mod parameters;
+mod plots;
 mod scrub;
+mod side;
+mod species;
+mod standing;
 mod things;
 mod toolbox;
 mod transport;
+mod zone;
 
 use bevy_egui::egui::{self, Panel, ScrollArea, Ui};
+
+pub(super) use side::{Side, Tab};
 
 use super::actions::Action;
 use super::command::Command;
 use super::editor::Editor;
-use super::look;
 use super::studio::Studio;
 
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) enum Tab {
-    #[default]
-    Inspector,
-    Parameters,
-    Level,
-    Events,
-}
-
-pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut Tab, actions: &mut Vec<Action>) {
+pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, side: &mut Side, actions: &mut Vec<Action>) {
     Panel::top("menu").show(ui, |ui| menu::show(ui, studio, editor, actions));
     Panel::bottom("transport").show(ui, |ui| {
         scrub::show(ui, studio, actions);
@@ -37,28 +36,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, tab: &mut 
     Panel::left("toolbox").resizable(false).exact_size(206.0).show(ui, |ui| {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| toolbox::show(ui, studio, editor, actions));
     });
-    Panel::right("side").resizable(true).default_size(306.0).size_range(306.0..=520.0).show(ui, |ui| {
-        ui.add_space(4.0);
-        look::switch(
-            ui,
-            tab,
-            &[
-                (Tab::Inspector, "Inspect"),
-                (Tab::Parameters, "Parameters"),
-                (Tab::Level, "Level"),
-                (Tab::Events, "Events"),
-            ],
-        );
-        ui.separator();
-        let panel = match tab {
-            Tab::Inspector => inspector::show,
-            Tab::Parameters => parameters::show,
-            Tab::Level => level::show,
-            // Its list is long, and scrolls by itself.
-            Tab::Events => return events::show(ui, studio, actions),
-        };
-        ScrollArea::vertical().id_salt(*tab as u8).auto_shrink(false).show(ui, |ui| panel(ui, studio, actions));
-    });
+    side.show(ui, studio, actions);
 }
 
 /// A button for a command, whose tooltip gives its key.

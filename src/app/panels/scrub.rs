@@ -41,18 +41,20 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
             egui::StrokeKind::Middle,
         );
     }
-    // One mark to a pixel: a mating, if there is one.
+    // One mark to a pixel: the most prominent.
     let shown = || report.events.iter().filter(|event| !studio.hidden_events.contains(&event.kind));
     let mut columns = vec![None; bar.width().max(0.0) as usize + 1];
     for event in shown() {
+        let yields = |kind: EventKind| theme::prominence(kind) <= theme::prominence(event.kind);
         if let Some(column) =
-            columns.get_mut((x(event.t_s) - bar.left()) as usize).filter(|kind| **kind != Some(EventKind::Mating))
+            columns.get_mut((x(event.t_s) - bar.left()) as usize).filter(|kind| kind.is_none_or(yields))
         {
             *column = Some(event.kind);
         }
     }
+    let crowded = columns.iter().flatten().count() > columns.len() / 4;
     for (column, kind) in columns.into_iter().enumerate().filter_map(|(column, kind)| Some((column, kind?))) {
-        let (width, inset) = if kind == EventKind::Mating { (3.0, 0.0) } else { (1.5, 4.0) };
+        let (width, inset) = if theme::prominence(kind) > 1 && !crowded { (3.0, 0.0) } else { (1.5, 4.0) };
         painter.vline(bar.left() + column as f32, bar.y_range().shrink(inset), (width, colour(theme::event(kind))));
     }
     let mut edits: Vec<f32> = report.change_times_s.iter().map(|&t_s| x(t_s).round()).collect();

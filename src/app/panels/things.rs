@@ -1,13 +1,13 @@
-//! Forms for a level's things and zones.
+//! Forms for a level's things.
 
-use bevy_egui::egui::{self, DragValue, TextEdit, Ui};
+use std::ops::RangeInclusive;
 
+use bevy_egui::egui::{self, DragValue, Ui};
+
+use super::fields::{hour, number, place};
 use crate::app::actions::Action;
-use crate::app::look::{self, metres, row};
-use crate::level::{Condition, Edit, Level, MAX_MICE, Sex, Shape, Thing, tidy};
-use crate::map::Point;
-
-const ANYWHERE: std::ops::RangeInclusive<f64> = -1e6..=1e6;
+use crate::app::look::{self, metres, row, section};
+use crate::level::{Condition, Edit, Level, MAX_MICE, Sex, SpeciesId, Stop, Thing, TrapGrid, TrapKind, TrapSchedule};
 
 /// Two rows of a form.
 pub(super) fn sex_and_condition(ui: &mut Ui, id: &str, sex: &mut Sex, condition: &mut Condition) {
@@ -24,27 +24,48 @@ pub(super) fn sex_and_condition(ui: &mut Ui, id: &str, sex: &mut Sex, condition:
     ui.end_row();
 }
 
-/// One row of a form.
-pub(super) fn place(ui: &mut Ui, label: &str, at: &mut Point) {
-    ui.label(label);
-    ui.horizontal(|ui| {
-        ui.add(metres(&mut at.x, ANYWHERE).prefix("x "));
-        ui.add(metres(&mut at.y, ANYWHERE).prefix("y "));
-    });
+/// One row of a form. `None` is the house mouse.
+pub(super) fn species(ui: &mut Ui, id: &str, level: &Level, name: &mut Option<String>) {
+    let labels = Vec::from_iter(level.species.iter().map(|species| species.label()));
+    let options = Vec::from_iter((0..).map(SpeciesId).zip(labels.iter().map(String::as_str)));
+    let (label, mut chosen) = (ui.label("Species"), level.species_named(name.as_deref()).unwrap_or_default());
+    if look::choice(ui, (id, "species"), &mut chosen, &options).labelled_by(label.id).changed() {
+        *name = (chosen != SpeciesId::default()).then(|| level.species(chosen).name.clone());
+    }
     ui.end_row();
 }
 
+/// One row of a form.
+pub(super) fn trap_kind(ui: &mut Ui, kind: &mut TrapKind) {
+    ui.label("Kind");
+    look::switch(ui, kind, &[(TrapKind::Live, "Live"), (TrapKind::Kill, "Kill")]);
+    ui.end_row();
+}
+
+/// Every field of the thing at this place in the level's list.
 pub(super) fn thing(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<Action>) {
     let Some(before) = level.things.get(index) else { return };
-    let mut thing = before.clone();
-    look::form(ui, &format!("thing {index}"), |ui| match &mut thing {
-        Thing::Food { at } => place(ui, "Place", at),
-        Thing::Mice { count } => {
-            let field = DragValue::new(count).range(0..=MAX_MICE).update_while_editing(false);
-            row(ui, "Mice at random places", field)
-                .on_hover_text("Adults, half of each sex, at free places that the seed chooses");
+    let (mut thing, id) = (before.clone(), format!("thing {index}"));
+    look::form(ui, &id, |ui| fields(ui, &id, level, &mut thing));
+    match &mut thing {
+        Thing::Person { routine, .. } => self::routine(ui, index, routine, actions),
+        Thing::Trap { grid, schedule, .. } => {
+            section(ui, "Layout");
+            look::form(ui, "grid", |ui| self::grid(ui, grid));
+            section(ui, "Schedule");
+            look::form(ui, "schedule", |ui| self::schedule(ui, schedule));
         }
-        Thing::Mouse { at, sex, condition, heading_deg } => {
+        _ => {}
+    }
+    if thing != *before {
+        actions.push(Edit::ReplaceThing(index, thing).into());
+    }
+}
+
+fn fields(ui: &mut Ui, id: &str, level: &Level, thing: &mut Thing) {
+    match thing {
+        Thing::Mouse { at, sex, condition, heading_deg, species: name } => {
+            species(ui, id, level, name);
             sex_and_condition(ui, "thing", sex, condition);
             place(ui, "Place", at);
             ui.label("Heading");
@@ -52,58 +73,103 @@ pub(super) fn thing(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<
                 if ui.checkbox(&mut heading_deg.is_none(), "random").changed() {
                     *heading_deg = heading_deg.xor(Some(0.0));
                 }
-                heading_deg.iter_mut().for_each(|heading| {
-                    _ = ui.add(DragValue::new(heading).range(-360..=360).clamp_existing_to_range(false).suffix("°"))
-                });
+                heading_deg.iter_mut().for_each(|heading| _ = ui.add(angle(heading)));
             });
             ui.end_row();
         }
-    });
-    if thing != *before {
-        actions.push(Edit::ReplaceThing(index, thing).into());
-    }
-}
-
-/// A text field whose value counts only when the user leaves it, since half a name may not be valid.
-pub(super) fn name_field(ui: &mut Ui, id: egui::Id, name: &mut String, width: f32) -> egui::Response {
-    let mut draft = ui.data_mut(|data| data.get_temp(id)).unwrap_or_else(|| name.clone());
-    let response = ui.add(TextEdit::singleline(&mut draft).id(id.with("field")).desired_width(width).char_limit(200));
-    if response.lost_focus() && !ui.input(|input| input.key_pressed(egui::Key::Escape)) && !draft.trim().is_empty() {
-        *name = draft.trim().into();
-    }
-    let typing = response.has_focus();
-    ui.data_mut(|data| if typing { _ = data.insert_temp(id, draft) } else { data.remove::<String>(id) });
-    response
-}
-
-pub(super) fn zone(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<Action>) {
-    let mut zones = level.zones.clone();
-    let Some(zone) = zones.get_mut(index) else { return };
-    look::form(ui, "zone", |ui| {
-        row(ui, "Name", |ui: &mut Ui| name_field(ui, egui::Id::new(("zone", index)), &mut zone.name, 180.0));
-        match &mut zone.shape {
-            Shape::Rectangle { from, to } => {
-                let before = (from.min(*to), (*to - *from).abs());
-                let (mut corner, mut size) = before;
-                place(ui, "Corner", &mut corner);
-                row(ui, "Width", metres(&mut size.x, 0.001..=1e6));
-                row(ui, "Height", metres(&mut size.y, 0.001..=1e6));
-                if (corner, size) != before {
-                    (*from, *to) = (tidy(corner), tidy(corner + size));
-                }
-            }
-            Shape::Circle { centre, radius_m } => {
-                place(ui, "Centre", centre);
-                row(ui, "Radius", metres(radius_m, 0.001..=1e6));
-            }
-            Shape::Polygon { corners } => corners
-                .iter_mut()
-                .take(50)
-                .enumerate()
-                .for_each(|(nth, corner)| place(ui, &format!("Corner {}", nth + 1), corner)),
+        Thing::Mice { count, at, species: name } => {
+            let label = if at.is_some() { "Founders" } else { "Mice at random places" };
+            row(ui, label, DragValue::new(count).range(0..=MAX_MICE).update_while_editing(false))
+                .on_hover_text("Adults, half of each sex");
+            species(ui, id, level, name);
+            at.iter_mut().for_each(|at| place(ui, "Place", at));
         }
+        Thing::Food { at, stock_g, renewal_g_d } => {
+            row(ui, "Stock", number(stock_g, 0.0..=1e9, " g"))
+                .on_hover_text("It starts with this, and never holds more");
+            row(ui, "Renewal", number(renewal_g_d, 0.0..=1e9, " g/d")).on_hover_text("What is added in a day");
+            place(ui, "Place", at);
+        }
+        Thing::Nest { at } | Thing::Vehicle { at } => place(ui, "Place", at),
+        Thing::Cat { at } => place(ui, "Home", at),
+        Thing::Person { at, bed_hour, .. } => {
+            place(ui, "Bed", at);
+            row(ui, "Goes to bed", hour(bed_hour));
+        }
+        Thing::Trap { at, kind, capture_probability, bait_m, .. } => {
+            trap_kind(ui, kind);
+            row(ui, "Capture chance", number(capture_probability, 0.0..=1.0, ""))
+                .on_hover_text("That an animal which comes within the bait's range goes in");
+            row(ui, "Bait range", metres(bait_m, 0.01..=20.0));
+            place(ui, "Place", at);
+        }
+        Thing::Exit { at, radius_m, arrivals_d, species: name } => {
+            row(ui, "Radius", metres(radius_m, 0.01..=20.0));
+            row(ui, "Arrivals", number(arrivals_d, 0.0..=1000.0, " /d"))
+                .on_hover_text("The mean number of adults that come in each day");
+            species(ui, id, level, name);
+            place(ui, "Place", at);
+        }
+    }
+}
+
+fn angle(degrees: &mut f64) -> DragValue<'_> {
+    number(degrees, -360.0..=360.0, "°").speed(1.0)
+}
+
+fn whole(value: &mut u32, range: RangeInclusive<u32>) -> DragValue<'_> {
+    DragValue::new(value).range(range).clamp_existing_to_range(false).speed(0.1).update_while_editing(false)
+}
+
+fn grid(ui: &mut Ui, TrapGrid { columns, rows, spacing_m, angle_deg }: &mut TrapGrid) {
+    row(ui, "Traps in a row", whole(columns, 1..=100));
+    row(ui, "Rows", whole(rows, 1..=100));
+    if *columns * *rows > 1 {
+        row(ui, "Apart", metres(spacing_m, 0.01..=1000.0));
+        row(ui, "Direction", angle(angle_deg)).on_hover_text("Of the rows, anticlockwise from east");
+    }
+}
+
+fn schedule(ui: &mut Ui, TrapSchedule { first_night, nights, every_d, set_hour, check_hour }: &mut TrapSchedule) {
+    row(ui, "Set at", hour(set_hour));
+    row(ui, "Checked at", hour(check_hour));
+    row(ui, "First night", whole(first_night, 1..=36_500));
+    let or = |word: &'static str, unit: &'static str| {
+        move |value: f64, _| if value == 0.0 { word.to_owned() } else { format!("{value}{unit}") }
+    };
+    row(ui, "Nights", whole(nights, 0..=36_500).custom_formatter(or("no end", "")))
+        .on_hover_text("The length of a session. 0: it never ends");
+    let days = |text: &str| crate::units::parse_number(text.trim().trim_end_matches('d'));
+    let repeat =
+        row(ui, "Again every", whole(every_d, 0..=36_500).custom_formatter(or("never", " d")).custom_parser(days))
+            .on_hover_text("Days from the start of one session to that of the next. 0: there is only one");
+    // Sessions that repeat must end, and cannot overlap.
+    if *every_d > 0 && !(1..=*every_d).contains(nights) {
+        if repeat.changed() { *nights = (*nights).clamp(1, *every_d) } else { *every_d = *nights }
+    }
+}
+
+fn routine(ui: &mut Ui, index: usize, routine: &mut Vec<Stop>, actions: &mut Vec<Action>) {
+    section(ui, "Sets out each day at");
+    let mut nth = 0;
+    routine.retain_mut(|stop| {
+        nth += 1;
+        let row = |ui: &mut Ui| {
+            ui.spacing_mut().item_spacing.x = 4.0;
+            let label = ui.label(format!("Stop {nth}"));
+            ui.add(hour(&mut stop.hour)).labelled_by(label.id);
+            for (prefix, metres) in [("x ", &mut stop.at.x), ("y ", &mut stop.at.y)] {
+                ui.add(number(metres, -1e6..=1e6, "").prefix(prefix));
+            }
+            let remove = ui.small_button("×").on_hover_text("Remove this stop");
+            remove.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("Remove stop {nth}"))
+            });
+            !remove.clicked()
+        };
+        ui.horizontal(row).inner
     });
-    if zones != level.zones {
-        actions.push(Edit::SetZones(zones).into());
+    if ui.button("Add stops on the map").clicked() {
+        actions.push(Action::AddStops(index));
     }
 }

@@ -5,10 +5,13 @@ use bevy_egui::egui::{self, Align2, Button, DragValue, FontId, Sense, Shape, Ui,
 use super::things;
 use crate::app::actions::Action;
 use crate::app::command::Command;
-use crate::app::editor::{Editor, Settings, Tool, ZoneShape};
-use crate::app::look::{self, centimetres, row};
+use crate::app::editor::{Editor, Kind, Settings, Tool, TrapLayout, ZoneShape};
+use crate::app::look::{self, centimetres, metres, row};
+use crate::app::painting;
 use crate::app::studio::Studio;
+use crate::level::Level;
 use crate::map::{Map, TerrainId};
+use crate::scene::Canvas;
 use crate::units::length_text;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, actions: &mut Vec<Action>) {
@@ -22,8 +25,11 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, actions: &
         }
     });
     ui.separator();
-    look::note(ui, editor.tool.hint());
-    settings(ui, editor.tool, &mut editor.settings, &studio.level().map);
+    if editor.tool == Tool::Place {
+        kinds(ui, editor);
+    }
+    look::note(ui, if editor.tool == Tool::Place { editor.settings.kind.about().2 } else { editor.tool.hint() });
+    settings(ui, editor.tool, &mut editor.settings, studio.level());
     if editor.tool.paints() || editor.tool == Tool::Picker {
         look::section(ui, "Paint with");
         palette(ui, &studio.level().map, &mut editor.settings.terrain);
@@ -51,7 +57,53 @@ fn tool_button(ui: &mut Ui, tool: Tool, in_hand: bool) -> egui::Response {
     response.on_hover_text(Command::Use(tool).tooltip(ui.ctx()))
 }
 
-fn settings(ui: &mut Ui, tool: Tool, settings: &mut Settings, map: &Map) {
+/// What the Place tool can place, two to a row.
+fn kinds(ui: &mut Ui, editor: &mut Editor) {
+    ui.horizontal_wrapped(|ui| {
+        ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+        for kind in Kind::ALL {
+            let ((name, symbol, _), chosen) = (kind.about(), kind == editor.settings.kind);
+            let (rect, response) = ui.allocate_exact_size(vec2(92.0, 22.0), Sense::click());
+            response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, chosen, name));
+            let (visuals, mut canvas) = (ui.style().interact_selectable(&response, chosen), Canvas::new(1.0));
+            if chosen || response.hovered() {
+                ui.painter().rect_filled(rect, 4, visuals.weak_bg_fill);
+            }
+            symbol.draw(&mut canvas, look::pixel(rect.left_center() + vec2(13.0, 0.0)));
+            painting::paint(ui.painter(), canvas);
+            let (left, font) = (rect.left_center() + vec2(27.0, 0.0), FontId::proportional(13.5));
+            ui.painter().text(left, Align2::LEFT_CENTER, name, font, visuals.text_color());
+            if response.clicked() {
+                editor.choose(kind);
+            }
+        }
+    });
+}
+
+fn placing(ui: &mut Ui, settings: &mut Settings, level: &Level) {
+    match settings.kind {
+        Kind::Founders => look::form(ui, "tool", |ui| {
+            row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000));
+            things::species(ui, "tool", level, &mut settings.species);
+        }),
+        Kind::Trap => {
+            let layouts =
+                [(TrapLayout::Single, "One"), (TrapLayout::Line, "In a line"), (TrapLayout::Grid, "In a grid")];
+            look::switch(ui, &mut settings.trap_layout, &layouts);
+            look::form(ui, "tool", |ui| {
+                things::trap_kind(ui, &mut settings.trap_kind);
+                if settings.trap_layout != TrapLayout::Single {
+                    row(ui, "Spacing", metres(&mut settings.trap_spacing_m, 0.01..=1000.0));
+                }
+            });
+        }
+        _ => {}
+    }
+}
+
+fn settings(ui: &mut Ui, tool: Tool, settings: &mut Settings, level: &Level) {
+    let map = &level.map;
+    settings.species.take_if(|name| level.species_named(Some(name)).is_err());
     let outlined = matches!(tool, Tool::Rectangle | Tool::Ellipse | Tool::Polygon);
     if outlined {
         look::switch(ui, &mut settings.filled, &[(false, "Outline"), (true, "Filled")]);
@@ -76,8 +128,10 @@ fn settings(ui: &mut Ui, tool: Tool, settings: &mut Settings, map: &Map) {
                 .on_hover_text("Otherwise everything becomes open ground")
         }
         Tool::Mouse => look::form(ui, "tool", |ui| {
-            things::sex_and_condition(ui, "tool", &mut settings.sex, &mut settings.condition)
+            things::sex_and_condition(ui, "tool", &mut settings.sex, &mut settings.condition);
+            things::species(ui, "tool", level, &mut settings.species);
         }),
+        Tool::Place => placing(ui, settings, level),
         Tool::Scatter => {
             _ = look::form(ui, "tool", |ui| row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000)))
         }

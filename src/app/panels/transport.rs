@@ -1,15 +1,17 @@
 //! Play, step, speed, and the settings that are changed most often.
 
-use bevy_egui::egui::{Align, Button, Layout, RichText, Slider, Ui, vec2};
+use bevy_egui::egui::{Align, Button, Layout, RichText, Sense, Slider, Ui, vec2};
 
-use super::{button, parameters, things};
+use super::{button, fields, parameters};
 use crate::app::actions::Action;
 use crate::app::command::Command;
-use crate::app::playback::{SPEEDS, speed_text};
+use crate::app::playback::{SPEEDS, takes_long_steps};
 use crate::app::studio::Studio;
+use crate::app::{look, painting};
 use crate::level::params::Param;
 use crate::level::{Edit, Level};
-use crate::units::stopwatch_text;
+use crate::scene::{self, Canvas};
+use crate::units::{speed_text, stopwatch_text};
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     ui.horizontal(|ui| {
@@ -30,9 +32,12 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         button(ui, "⏭", Command::NextEvent, actions);
         ui.add_space(6.0);
         // A fixed width keeps what follows from shaking as the digits change.
-        fixed(ui, 176.0, |ui| {
+        fixed(ui, 218.0, |ui| {
             let clock = ui.label(RichText::new(stopwatch_text(studio.frame().t_s)).monospace().size(15.0));
             clock.on_hover_text(format!("Simulated time since the start: {} steps", studio.report().steps));
+            let (mut canvas, (rect, _)) = (Canvas::new(1.0), ui.allocate_exact_size(vec2(18.0, 18.0), Sense::hover()));
+            scene::sun_or_moon(&mut canvas, studio.frame(), look::pixel(rect.center()));
+            painting::paint(ui.painter(), canvas);
             ui.weak(studio.frame().hour_text()).on_hover_text("The time of day in the run");
         });
         speed(ui, studio, roomy, actions);
@@ -42,8 +47,13 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
                 let field = parameters::field(ui, dt, studio.level(), actions);
                 field.labelled_by(ui.label("Time step").id);
             }
+            let days = Button::new("Days").selected(takes_long_steps(studio.level()));
+            let meaning = "Watch days go by in steps of an hour, or go back to watching each move";
+            if ui.add(days).on_hover_text(format!("{meaning} ({})", Command::Days.key_text(ui.ctx()))).clicked() {
+                actions.push(Action::Do(Command::Days));
+            }
             if roomy {
-                ui.add_space(14.0);
+                ui.add_space(8.0);
                 for (face, command) in
                     [("Out ]", Command::OutPoint), ("[ In", Command::InPoint), ("Bookmark", Command::Bookmark)]
                 {
@@ -64,12 +74,12 @@ fn fixed(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui)) {
 fn speed(ui: &mut Ui, studio: &Studio, roomy: bool, actions: &mut Vec<Action>) {
     let (playback, mut gear) = (&studio.playback, studio.playback.gear);
     let label = ui.label("Speed");
-    ui.spacing_mut().slider_width = if roomy { 110.0 } else { 60.0 };
+    ui.spacing_mut().slider_width = if roomy { 90.0 } else { 50.0 };
     let slider = ui.add(Slider::new(&mut gear, 0..=SPEEDS.len() - 1).show_value(false)).labelled_by(label.id);
     if slider.on_hover_text("Simulated seconds per real second (Up and Down)").changed() {
         actions.push(Action::Gear(gear));
     }
-    fixed(ui, 150.0, |ui| {
+    fixed(ui, 146.0, |ui| {
         ui.label(speed_text(playback.speed()));
         if let Some(achieved) = playback.achieved() {
             let on_pace = (achieved / playback.speed() - 1.0).abs() < 0.1;
@@ -81,7 +91,7 @@ fn speed(ui: &mut Ui, studio: &Studio, roomy: bool, actions: &mut Vec<Action>) {
 /// Typed, never dragged: a slip of the hand must not restart the run.
 fn seed(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     let mut text = level.seed.to_string();
-    let field = things::name_field(ui, bevy_egui::egui::Id::new("seed"), &mut text, 44.0);
+    let field = fields::name_field(ui, bevy_egui::egui::Id::new("seed"), &mut text, 44.0);
     field
         .on_hover_text("A whole number. The same seed gives the same run; a new one restarts it.")
         .labelled_by(ui.label("Seed").id);

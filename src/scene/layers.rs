@@ -1,0 +1,116 @@
+//! Maps of what the run has left on the ground: scent marks, contacts and first arrivals. Each has a key.
+
+use std::sync::Arc;
+
+use super::heat::{self, Ramp, shade_in};
+use super::{Align, Canvas, Colour, Frame, Pixel, View, theme};
+use crate::level::Thing;
+use crate::map::{Buildings, Cell, CellBox, Map, Point};
+use crate::sim::{FirstArrival, RiskMap};
+use crate::units::span_text;
+
+const SCENT: Ramp = [[200.0, 50.0, 160.0, 30.0], [200.0, 50.0, 160.0, 120.0], [150.0, 20.0, 130.0, 220.0]];
+/// From early to late.
+const ARRIVAL: Ramp = [[20.0, 60.0, 130.0, 215.0], [40.0, 165.0, 170.0, 205.0], [215.0, 235.0, 110.0, 205.0]];
+const SCENT_M: f64 = 0.12;
+
+/// When each building was first entered.
+#[derive(Clone, Debug)]
+pub struct Arrivals {
+    pub buildings: Arc<Buildings>,
+    pub first: Vec<Option<FirstArrival>>,
+}
+
+/// What a layer's colours mean.
+pub(super) struct Key {
+    title: String,
+    ramp: Ramp,
+    /// The meaning of its two ends, or nothing while the layer is empty.
+    ends: Option<[String; 2]>,
+}
+
+/// Draws those that the frame holds, and returns their keys.
+pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View) -> Vec<Key> {
+    let has_people = frame.level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
+    let keys = [
+        frame.arrivals.as_ref().map(|arrivals| first_arrivals(canvas, view, frame, arrivals)),
+        frame.risk.as_ref().map(|map| risk(canvas, view, map, has_people)),
+        frame.scent.as_ref().map(|marks| scent(canvas, view, marks)),
+    ];
+    keys.into_iter().flatten().collect()
+}
+
+fn scent(canvas: &mut Canvas, view: &View, marks: &[(Point, f64)]) -> Key {
+    let radius = ((SCENT_M * view.px_per_m) as f32).clamp(2.0 * canvas.scale, 14.0 * canvas.scale);
+    for &(at, strength) in marks.iter().filter(|(at, _)| view.shows(*at, SCENT_M)) {
+        canvas.circle(view.pixel(at), radius, shade_in(&SCENT, strength as f32));
+    }
+    let ends = (!marks.is_empty()).then(|| ["faint".into(), "fresh".into()]);
+    Key { title: "Scent marks".into(), ramp: SCENT, ends }
+}
+
+/// Contacts with people or, where there are none to meet, between rodents. The scale is logarithmic.
+fn risk(canvas: &mut Canvas, view: &View, map: &RiskMap, has_people: bool) -> Key {
+    let count = |kinds: &[u32; 4]| if has_people { kinds[2] + kinds[3] } else { kinds[0] + kinds[1] };
+    let most = map.squares.iter().map(|(.., kinds)| count(kinds)).max().unwrap_or(0);
+    for (column, row, kinds) in map.squares.iter().filter(|(.., kinds)| count(kinds) > 0) {
+        let corner = Point::new(*column as f64, *row as f64) * map.side_m;
+        if view.shows(corner, map.side_m) {
+            let share = (count(kinds) as f32).ln() / (most.max(2) as f32).ln();
+            canvas.rectangle(view.pixel(corner), view.pixel(corner + map.side_m), 0.0, heat::shade(share));
+        }
+    }
+    let title = if has_people { "Contacts with people" } else { "Contacts between rodents" };
+    Key { title: title.into(), ramp: heat::RAMP, ends: (most > 0).then(|| ["1".into(), most.max(2).to_string()]) }
+}
+
+fn first_arrivals(canvas: &mut Canvas, view: &View, frame: &Frame, Arrivals { buildings, first }: &Arrivals) -> Key {
+    let map = &frame.level.map;
+    let times_s = first.iter().map(|first| first.map(|first| first.t_s).filter(|t_s| *t_s <= frame.t_s));
+    let reached = Vec::from_iter(times_s.enumerate().filter_map(|(index, t_s)| Some((index, t_s?))));
+    let latest_s = reached.iter().map(|(_, t_s)| *t_s).fold(1.0, f64::max);
+    for &(index, t_s) in &reached {
+        let Some(building) = buildings.list.get(index) else { continue };
+        let inside = |cell: Cell| buildings.at(map, cell) == Some(index);
+        fill(canvas, view, map, building.bounds, inside, shade_in(&ARRIVAL, (t_s / latest_s) as f32));
+        let words = span_text(t_s);
+        let width_px = (f64::from(building.bounds.size().x) * map.cell_m() * view.px_per_m) as f32;
+        if width_px > 1.6 * canvas.text_width(11.0, &words) + 16.0 * canvas.scale && view.shows(building.middle, 0.0) {
+            canvas.tag(view.pixel(building.middle), 11.0, words, theme::INK);
+        }
+    }
+    let title = format!("First arrival: {} of {} buildings", reached.len(), first.len());
+    Key { title, ramp: ARRIVAL, ends: (!reached.is_empty()).then(|| ["start".into(), span_text(latest_s)]) }
+}
+
+/// Colours some of the cells of an area, in strips no finer than a pixel.
+fn fill(canvas: &mut Canvas, view: &View, map: &Map, area: CellBox, inside: impl Fn(Cell) -> bool, colour: Colour) {
+    let (area, step) = (area.within(view.cells(map)), (1.0 / (view.px_per_m * map.cell_m())).max(1.0) as i32);
+    let pixel = |x: i32, y: i32| view.pixel(Cell::new(x, y).min(area.max + 1).as_dvec2() * map.cell_m());
+    for y in (area.min.y..=area.max.y).step_by(step as usize) {
+        let mut columns = (area.min.x..=area.max.x).step_by(step as usize);
+        while let Some(first) = columns.find(|&x| inside(Cell::new(x, y))) {
+            let after = columns.find(|&x| !inside(Cell::new(x, y))).unwrap_or(area.max.x + 1);
+            canvas.rectangle(pixel(first, y), pixel(after, y + step), 0.0, colour);
+        }
+    }
+}
+
+/// One under the other, in the top-left corner of the view.
+pub(super) fn keys(canvas: &mut Canvas, view: &View, keys: Vec<Key>) {
+    const STEPS: usize = 16;
+    let scale = canvas.scale;
+    for (nth, Key { title, ramp, ends }) in keys.into_iter().enumerate() {
+        let width = (canvas.text_width(12.0, &title) / scale).max(110.0);
+        let at = |x: f32, y: f32| view.corner + Pixel::new(12.0 + x, 6.0 + 52.0 * nth as f32 + y) * scale;
+        canvas.rectangle(at(-6.0, 0.0), at(width + 6.0, 48.0), 4.0 * scale, theme::PLATE);
+        canvas.text(at(0.0, 11.0), Align::Left, 12.0, title, theme::INK);
+        for step in 0..STEPS {
+            let [left, right] = [step, step + 1].map(|step| width * step as f32 / STEPS as f32);
+            canvas.rectangle(at(left, 21.0), at(right, 30.0), 0.0, shade_in(&ramp, step as f32 / (STEPS - 1) as f32));
+        }
+        let [low, high] = ends.unwrap_or(["none yet".into(), String::new()]);
+        canvas.text(at(0.0, 39.0), Align::Left, 11.0, low, theme::INK);
+        canvas.text(at(width, 39.0), Align::Right, 11.0, high, theme::INK);
+    }
+}
