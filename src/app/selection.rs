@@ -6,7 +6,7 @@ use super::command::Command;
 use super::revising::{Revision, removal};
 use super::studio::{Selection, Studio};
 use crate::error::Result;
-use crate::level::{Clip, Edit, cleared};
+use crate::level::{Clip, Edit, Thing, cleared};
 
 impl Workbench {
     pub(super) fn on_selection(&mut self, command: Command) -> Result<()> {
@@ -49,10 +49,11 @@ impl Workbench {
 }
 
 fn copy(studio: &Studio) -> Option<Clip> {
+    let of_thing = |thing: &Thing| Clip::of_thing(thing, &studio.level().map);
     match studio.selection {
         Selection::Area(area) => Some(Clip::of(studio.level(), area)),
-        Selection::Thing(index) => studio.level().things.get(index).map(Clip::of_thing),
-        Selection::Animal(_) => studio.selected_animal().map(|animal| Clip::of_thing(&animal.as_thing(animal.at))),
+        Selection::Thing(index) => studio.level().things.get(index).map(of_thing),
+        Selection::Animal(_) => studio.selected_animal().map(|animal| of_thing(&animal.as_thing(animal.at))),
         Selection::Zone(_) | Selection::Nothing => None,
     }
 }

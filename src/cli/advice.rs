@@ -19,13 +19,16 @@ pub(super) fn usual_sample_s(level: &Level, duration_s: f64) -> (f64, Option<Str
     let finest_s = level.params.dt.max(SAMPLES_S[0]);
     let coarser = SAMPLES_S.into_iter().filter(|&sample_s| sample_s > finest_s);
     let sample_s = [finest_s].into_iter().chain(coarser).find(fits).unwrap_or(DAY_S);
-    let note = format!("tracks are sampled every {}, to keep them small; `--sample` changes that", duration_text(sample_s));
+    let note =
+        format!("tracks are sampled every {}, to keep them small; `--sample` changes that", duration_text(sample_s));
     (sample_s, (sample_s > finest_s).then_some(note))
 }
 
 pub(super) fn notes(level: &Level, duration_s: f64) -> impl Iterator<Item = &'static str> {
-    let feeds = |thing: &Thing| matches!(thing, Thing::Food { stock_g, .. } if stock_g * level.params.food_supply > 0.0);
-    let must_eat = level.mice() > 0 && level.species_present().into_iter().any(|id| level.species(id).traits.food_g_d > 0.0);
+    let feeds =
+        |thing: &Thing| matches!(thing, Thing::Food { stock_g, .. } if stock_g * level.params.food_supply > 0.0);
+    let must_eat =
+        level.mice() > 0 && level.species_present().into_iter().any(|id| level.species(id).traits.food_g_d > 0.0);
     let notes = [
         (
             duration_s >= DAY_S && must_eat && !level.things.iter().any(feeds),

@@ -69,7 +69,10 @@ pub(super) fn run(args: &Args) -> Result<()> {
     );
     super::announce(what, &args.out, results.finish(&simulation, checkpoint.transpose()?)?)?;
     if let Some(t_s) = results.extinct_s() {
-        super::remark(format_args!("note: the population died out on day {}; pedigree.csv gives the causes", (t_s / DAY_S).ceil()));
+        super::remark(format_args!(
+            "note: the population died out on day {}; pedigree.csv gives the causes",
+            (t_s / DAY_S).ceil()
+        ));
     }
     if !complete && simulation.population() > max_mice {
         return Err(Error::other(format!(
@@ -92,7 +95,12 @@ pub(super) fn run(args: &Args) -> Result<()> {
 ///
 /// A longer run would not cut its step short where this one ends. So if that happens, the checkpoint to keep is the
 /// one from before that step, which is returned.
-fn simulate(simulation: &mut Simulation, results: &mut Results, max_mice: usize, progress: &Progress) -> Result<Option<Checkpoint>> {
+fn simulate(
+    simulation: &mut Simulation,
+    results: &mut Results,
+    max_mice: usize,
+    progress: &Progress,
+) -> Result<Option<Checkpoint>> {
     let Plan { end_us, checkpoint_us, .. } = results.plan();
     let whole_steps_end_us = end_us - end_us % micros(simulation.level().params.dt);
     let (mut due_us, mut last_whole_step) = (0, None);

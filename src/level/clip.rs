@@ -7,6 +7,7 @@ use crate::map::{Cell, CellBox, Map, Passage, Point, Terrain, TerrainId, degrees
 #[derive(Clone, Debug, PartialEq)]
 pub struct Clip {
     size: Cell,
+    cell_m: f64,
     /// Row by row from the bottom, naming `terrains`.
     cells: Vec<TerrainId>,
     terrains: Vec<Terrain>,
@@ -34,24 +35,21 @@ impl Turn {
 impl Clip {
     pub fn of(level: &Level, area: CellBox) -> Self {
         let map = &level.map;
-        let relative =
-            |thing: &Thing| thing.moved_to(thing.at().unwrap_or_default() / map.cell_m() - area.min.as_dvec2());
+        let relative = |thing: &Thing| thing.moved(|at| at / map.cell_m() - area.min.as_dvec2());
         Self {
             size: area.size(),
+            cell_m: map.cell_m(),
             cells: area.cells().map(|cell| map.terrain_id(cell)).collect(),
             terrains: map.terrains().to_vec(),
             things: things_in(level, area).map(|index| relative(&level.things[index])).collect(),
         }
     }
 
-    /// One thing, and no ground.
-    pub fn of_thing(thing: &Thing) -> Self {
-        Self {
-            size: Cell::ONE,
-            cells: Vec::new(),
-            terrains: Vec::new(),
-            things: vec![thing.moved_to(Point::splat(0.5))],
-        }
+    /// One thing of a map, and no ground.
+    pub fn of_thing(thing: &Thing, map: &Map) -> Self {
+        let own = thing.at().unwrap_or_default();
+        let things = vec![thing.moved(|at| (at - own) / map.cell_m() + 0.5)];
+        Self { size: Cell::ONE, cell_m: map.cell_m(), cells: Vec::new(), terrains: Vec::new(), things }
     }
 
     /// The cells that it covers when its middle is at `cell`.
@@ -73,9 +71,20 @@ impl Clip {
             if let Thing::Mouse { heading_deg: Some(heading), .. } = &mut thing {
                 *heading = (degrees(turn.of(direction(heading.to_radians()))) * 100.0).round() / 100.0 % 360.0;
             }
+            if let Thing::Trap { at, grid, .. } = &mut thing {
+                // Rows follow each other to the left, so in a mirror each is laid from its other end.
+                let mut along = turn.of(direction(grid.angle_deg.to_radians()));
+                if turn != Turn::Clockwise && grid.rows > 1 {
+                    *at += along * grid.spacing_m * f64::from(grid.columns - 1) / self.cell_m;
+                    along = -along;
+                }
+                if grid.columns * grid.rows > 1 {
+                    grid.angle_deg = (degrees(along) * 100.0).round() / 100.0 % 360.0;
+                }
+            }
             thing
         });
-        Self { size, cells, terrains: self.terrains.clone(), things: things.collect() }
+        Self { size, cell_m: self.cell_m, cells, terrains: self.terrains.clone(), things: things.collect() }
     }
 
     fn placed(&self, min: Cell) -> impl Iterator<Item = (Cell, TerrainId)> {
@@ -99,12 +108,12 @@ impl Clip {
     /// Things that would land beyond the map are brought to its edge.
     pub fn pasted(&self, level: &Level, min: Cell) -> Edit {
         let map = &level.map;
-        let place = |thing: &Thing| tidy((thing.at().unwrap_or_default() + min.as_dvec2()) * map.cell_m());
+        let place = |at: Point| tidy((at + min.as_dvec2()) * map.cell_m());
         let things = self
             .things
             .iter()
             .enumerate()
-            .map(|(nth, thing)| Edit::InsertThing(level.things.len() + nth, thing.moved_to(place(thing))));
+            .map(|(nth, thing)| Edit::InsertThing(level.things.len() + nth, thing.moved(place)));
         Edit::Several([Edit::Paint(self.cells_on(map, min))].into_iter().chain(things).collect())
     }
 
@@ -129,7 +138,7 @@ impl Level {
             Map::from_fn(clip.size.x as usize, clip.size.y as usize, map.cell_m(), clip.terrains.clone(), terrain_at)?;
         let mut level = Self { georeference: None, underlay: None, ..self.clone() };
         for (index, thing) in things_in(self, map.bounds()).zip(&clip.things) {
-            level.things[index] = thing.moved_to(tidy(thing.at().unwrap_or_default() * map.cell_m()));
+            level.things[index] = thing.moved(|at| tidy(at * map.cell_m()));
         }
         let place = |at: Point| tidy(turn.of(at - map.size_m() / 2.0) + turned.size_m() / 2.0);
         level.zones.iter_mut().for_each(|zone| zone.shape = zone.shape.moved(place));

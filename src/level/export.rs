@@ -61,7 +61,8 @@ pub(crate) fn write(level: &Level, path: &Path) -> Result<Option<PathBuf>> {
         return Draft::holding(path, &png(level))?.finish_keeping_earlier();
     }
     let map = level.map();
-    let draft = Draft::holding(path, &esri_ascii(level, map.size(), map.cell_m(), |cell| Some(map.terrain_id(cell).0)))?;
+    let draft =
+        Draft::holding(path, &esri_ascii(level, map.size(), map.cell_m(), |cell| Some(map.terrain_id(cell).0)))?;
     write_prj(&path.with_extension("prj"), prj(level))?;
     draft.finish_keeping_earlier()
 }
@@ -81,7 +82,12 @@ fn png(level: &Level) -> Vec<u8> {
 }
 
 /// An ESRI ASCII grid of squares from the map's bottom-left corner, in the coordinates of its georeference if it has one.
-pub(crate) fn esri_ascii<T: Display>(level: &Level, size: Cell, side_m: f64, value: impl Fn(Cell) -> Option<T>) -> Vec<u8> {
+pub(crate) fn esri_ascii<T: Display>(
+    level: &Level,
+    size: Cell,
+    side_m: f64,
+    value: impl Fn(Cell) -> Option<T>,
+) -> Vec<u8> {
     let (corner, units_per_m) = (level.georeference.as_ref())
         .map_or((Point::ZERO, Point::ONE), |placed| (placed.map_coordinates(Point::ZERO), placed.units_per_m()));
     let Point { x: dx, y: dy } = units_per_m * side_m;

@@ -41,7 +41,8 @@ impl Level {
 
     /// Those that start in it or can come in, in order. With none, it is the house mouse.
     pub(crate) fn species_present(&self) -> Vec<SpeciesId> {
-        let brings = |thing: &&Thing| thing.mice() > 0 || matches!(thing, Thing::Exit { arrivals_d, .. } if *arrivals_d > 0.0);
+        let brings =
+            |thing: &&Thing| thing.mice() > 0 || matches!(thing, Thing::Exit { arrivals_d, .. } if *arrivals_d > 0.0);
         let named = self.things.iter().filter(brings).filter_map(|thing| self.species_named(thing.species()).ok());
         let present = Vec::from_iter(std::collections::BTreeSet::from_iter(named));
         if present.is_empty() { vec![SpeciesId::default()] } else { present }

@@ -71,16 +71,22 @@ fn stranded(level: &Level) -> Vec<Warning> {
     let walkable = |cell: Cell| !map.is_wall(cell) && map.terrain(cell).passage != Passage::Hole;
     let region_of = LazyCell::new(|| regions(map, walkable).1);
     let has_road = LazyCell::new(|| map.bounds().cells().any(|cell| map.terrain(cell).setting == Setting::Road));
-    let region_at = |at: Point| Some(map.cell_at(at)).filter(|&cell| walkable(cell)).map(|cell| region_of[map.index(cell)]);
+    let region_at =
+        |at: Point| Some(map.cell_at(at)).filter(|&cell| walkable(cell)).map(|cell| region_of[map.index(cell)]);
     let warning = |thing: &Thing| match thing {
         Thing::Person { at, routine, .. } => {
             let stop = routine.iter().find(|stop| region_at(stop.at) != region_at(*at))?;
-            let text = format!("This person cannot walk to the stop at {}. People need doors, not holes.", hour_text(stop.hour));
+            let text = format!(
+                "This person cannot walk to the stop at {}. People need doors, not holes.",
+                hour_text(stop.hour)
+            );
             Some(Warning { at: *at, label: "no way", text })
         }
-        Thing::Vehicle { at } if !*has_road => {
-            Some(Warning { at: *at, label: "no road", text: "The map has no road for this vehicle. Paint a street.".into() })
-        }
+        Thing::Vehicle { at } if !*has_road => Some(Warning {
+            at: *at,
+            label: "no road",
+            text: "The map has no road for this vehicle. Paint a street.".into(),
+        }),
         _ => None,
     };
     level.things.iter().filter_map(warning).collect()

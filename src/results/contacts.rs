@@ -50,7 +50,12 @@ pub(super) fn header(level: &Level) -> Option<Header> {
 }
 
 impl Edges {
-    pub(super) fn observe(&mut self, simulation: &Simulation, bin_us: Option<u64>, streams: &mut Streams) -> Result<()> {
+    pub(super) fn observe(
+        &mut self,
+        simulation: &Simulation,
+        bin_us: Option<u64>,
+        streams: &mut Streams,
+    ) -> Result<()> {
         let (level, notes, now_s) = (simulation.level(), simulation.notes(), simulation.time_s());
         let bin_at = |t_s: f64| bin_us.map_or(0, |bin_us| micros(t_s) / bin_us);
         for contact in &notes.contacts {

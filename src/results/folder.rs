@@ -87,13 +87,18 @@ impl Folder {
     /// Removes a file that an earlier stage of this run wrote, and that this stage has nothing for.
     fn remove_stale(&self, name: &str) -> Result<()> {
         let is_stale = self.published(name).is_file() && !self.draft(name).exists();
-        if is_stale { fs::remove_file(self.published(name)).map_err(|error| write_failed(&self.path, error)) } else { Ok(()) }
+        if is_stale {
+            fs::remove_file(self.published(name)).map_err(|error| write_failed(&self.path, error))
+        } else {
+            Ok(())
+        }
     }
 
     /// Moves the drafts into place. Returns the folder to which earlier results were moved, if there were any.
     pub(super) fn publish(&self, supersede: bool) -> Result<Option<PathBuf>> {
         // Each other file of a superseded run has a draft that replaces it in one step.
-        let earlier = if supersede { self.remove_stale(GENOTYPES).map(|()| None)? } else { self.set_aside(&self.path)? };
+        let earlier =
+            if supersede { self.remove_stale(GENOTYPES).map(|()| None)? } else { self.set_aside(&self.path)? };
         move_files(&self.unfinished, &self.path).map(|()| earlier)
     }
 

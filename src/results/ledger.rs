@@ -31,7 +31,12 @@ pub(super) struct Ledger {
 /// Those of the tables that this level can fill.
 pub(super) fn headers(level: &Level) -> Vec<Header> {
     let always = [(EVENTS, "t_s,event,id,other_id,x_m,y_m,cause".into()), population::header(), pedigree::header()];
-    always.into_iter().chain(contacts::header(level)).chain(trapping::headers(level)).chain(zones::header(level)).collect()
+    always
+        .into_iter()
+        .chain(contacts::header(level))
+        .chain(trapping::headers(level))
+        .chain(zones::header(level))
+        .collect()
 }
 
 impl Ledger {

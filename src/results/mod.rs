@@ -24,6 +24,9 @@ use serde::{Deserialize, Serialize};
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
 
+#[cfg(feature = "app")]
+pub(crate) use places::write_risk;
+
 use crate::error::Result;
 use crate::files::Draft;
 use crate::level::Level;
@@ -52,7 +55,10 @@ impl Plan {
 
     fn is_sound(&self) -> bool {
         let intervals_us = Self::SHORTEST_INTERVAL_US..u64::MAX / 2;
-        [self.sample_us, self.contact_bin_us, self.checkpoint_us].iter().flatten().all(|interval_us| intervals_us.contains(interval_us))
+        [self.sample_us, self.contact_bin_us, self.checkpoint_us]
+            .iter()
+            .flatten()
+            .all(|interval_us| intervals_us.contains(interval_us))
     }
 }
 

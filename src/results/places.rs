@@ -1,6 +1,7 @@
 //! Results by place: `buildings.csv`, and rasters of first arrival and of contacts.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use super::contacts::Edges;
 use super::folder::{BUILDINGS, FIRST_ARRIVAL, Folder, RISK_HUMAN, RISK_RODENT};
@@ -61,32 +62,44 @@ fn first_arrival(simulation: &Simulation, folder: &Folder) -> Result<()> {
         times_s.reduce(f64::min).map(|t_s| format!("{:.5}", t_s / DAY_S))
     };
     let size = (map.size() + side - 1) / side;
-    raster(simulation.level(), folder, FIRST_ARRIVAL, size, f64::from(side) * map.cell_m(), days)
+    raster(simulation.level(), FIRST_ARRIVAL.map(|name| folder.draft(name)), size, f64::from(side) * map.cell_m(), days)
+}
+
+fn has_people(level: &Level) -> bool {
+    level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }))
 }
 
 fn risk(simulation: &Simulation, folder: &Folder) -> Result<()> {
+    let human = has_people(simulation.level()).then_some((RISK_HUMAN, "human"));
+    let mut rasters = [(RISK_RODENT, "rodent")].into_iter().chain(human);
+    rasters.try_for_each(|(names, whom)| risk_of(simulation, whom, names.map(|name| folder.draft(name))))
+}
+
+/// One raster on its own, as the Risk overlay shows it: contacts with people or, with none, between rodents.
+pub(crate) fn write_risk(simulation: &Simulation, path: &Path) -> Result<()> {
+    let whom = if has_people(simulation.level()) { "human" } else { "rodent" };
+    risk_of(simulation, whom, [path.into(), path.with_extension("prj")])
+}
+
+fn risk_of(simulation: &Simulation, whom: &str, files: [PathBuf; 2]) -> Result<()> {
     let (level, risk) = (simulation.level(), simulation.risk_map());
     let cell = |column: usize, row: usize| Cell::new(column as i32, row as i32);
-    let squares: HashMap<_, _> = risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
-    let has_people = level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
-    for (name, whom) in [(RISK_RODENT, "rodent")].into_iter().chain(has_people.then_some((RISK_HUMAN, "human"))) {
-        let count = |square: Cell| {
-            let counts = squares.get(&square).into_iter().flatten().zip(Contact::KINDS);
-            Some(counts.filter(|(_, kind)| kind.starts_with(whom)).map(|(&count, _)| u64::from(count)).sum::<u64>())
-        };
-        raster(level, folder, name, cell(risk.columns, risk.rows), risk.side_m, count)?;
-    }
-    Ok(())
+    let squares: HashMap<_, _> =
+        risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
+    let count = |square: Cell| {
+        let counts = squares.get(&square).into_iter().flatten().zip(Contact::KINDS);
+        Some(counts.filter(|(_, kind)| kind.starts_with(whom)).map(|(&count, _)| u64::from(count)).sum::<u64>())
+    };
+    raster(level, files, cell(risk.columns, risk.rows), risk.side_m, count)
 }
 
 fn raster<T: std::fmt::Display>(
     level: &Level,
-    folder: &Folder,
-    [grid, prj]: [&str; 2],
+    [grid, prj]: [PathBuf; 2],
     size: Cell,
     side_m: f64,
     value: impl Fn(Cell) -> Option<T>,
 ) -> Result<()> {
-    Draft::holding(&folder.draft(grid), &export::esri_ascii(level, size, side_m, value))?.finish()?;
-    export::prj(level).map_or(Ok(()), |text| Draft::holding(&folder.draft(prj), text.as_bytes())?.finish())
+    Draft::holding(&grid, &export::esri_ascii(level, size, side_m, value))?.finish()?;
+    export::prj(level).map_or(Ok(()), |text| Draft::holding(&prj, text.as_bytes())?.finish())
 }

@@ -36,8 +36,9 @@ impl Tracks {
             for Row { id: AgentId(id), species, sex, at, facing, desire, motion } in rows(simulation, t_s) {
                 let (Point { x, y }, more) = (at, map_cells(simulation.level(), at));
                 let heading = (degrees(facing) * 10.0).round() % 3600.0 / 10.0;
-                self.table
-                    .row(format_args!("{t_s},{id},{species},{sex},{x:.4},{y:.4},{heading:.1},{desire},{motion}{more}"))?;
+                self.table.row(format_args!(
+                    "{t_s},{id},{species},{sex},{x:.4},{y:.4},{heading:.1},{desire},{motion}{more}"
+                ))?;
             }
             self.next_us += self.every_us;
         }

@@ -176,7 +176,8 @@ impl Trapping {
         let columns = "trap,x_m,y_m,schedule,kind,capture_probability,bait_m,wall_m,building,nights,captures";
         let mut table = Table::begin(&folder.draft(TRAPS), &format!("{columns}{}", map_headings(level)))?;
         for (Site { number, at, status, .. }, thing) in traps(simulation) {
-            let (Thing::Trap { kind, capture_probability, bait_m, .. }, SiteStatus::Trap { captures, .. }) = (thing, status)
+            let (Thing::Trap { kind, capture_probability, bait_m, .. }, SiteStatus::Trap { captures, .. }) =
+                (thing, status)
             else {
                 continue;
             };

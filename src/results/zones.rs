@@ -62,7 +62,10 @@ impl ZoneTally {
             let stays = self.0.remove(&life.id).into_iter().flatten().chain(std::iter::repeat(Stay::default()));
             for (zone, Stay { time_s, entries, .. }) in level.zones.iter().zip(stays) {
                 let (id, species, sex) = (life.id.0, &level.species(life.species).name, life.sex.name());
-                streams.row(ZONES, format_args!("{id},{species},{sex},{},{time_s:.3},{entries}", text_field(&zone.name)))?;
+                streams.row(
+                    ZONES,
+                    format_args!("{id},{species},{sex},{},{time_s:.3},{entries}", text_field(&zone.name)),
+                )?;
             }
         }
         Ok(())

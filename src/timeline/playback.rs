@@ -73,7 +73,8 @@ pub(super) fn sites(level: &Level, t_s: f64) -> Vec<Site> {
             Thing::Exit { at, .. } => (2, SiteStatus::Exit, vec![at]),
             Thing::Trap { at, grid, schedule, .. } => {
                 let set = schedule.at(t_s, level.params.start_time).is_some();
-                let free = grid.places(at).filter(|&place| level.map.can_walk(place, place));
+                let on_map = grid.places(at).filter(|&at| level.map.bounds().contains(level.map.cell_at(at)));
+                let free = on_map.filter_map(|at| level.map.nearest_free_place(at));
                 (3, SiteStatus::Trap { set, sprung: false, captures: 0 }, free.collect())
             }
             _ => continue,

@@ -51,7 +51,7 @@ fn words(thing: &Thing) -> (&'static str, &'static str) {
         Thing::Person { .. } => ("Person", "They go to each stop in turn, every day. Drag a stop to move it."),
         Thing::Vehicle { .. } => ("Vehicle", "It starts on the nearest road, and keeps to roads."),
         Thing::Trap { grid, .. } if grid.columns * grid.rows > 1 => {
-            ("Traps", "Those that fall in a wall are left out.")
+            ("Traps", "One that falls in a wall stands beside it.")
         }
         Thing::Trap { .. } => ("Trap", "It holds one animal until it is checked."),
         Thing::Exit { .. } => ("Exit", "A way out of the map, and in."),

@@ -52,7 +52,9 @@ impl Legend {
                         Setting::Indoors => "; by its name it is indoors",
                         Setting::Road => "; by its name it is a road",
                     };
-                    legend.remarks.push(format!("`{name}` is a new terrain, which mice cross like open ground{setting}"));
+                    legend
+                        .remarks
+                        .push(format!("`{name}` is a new terrain, which mice cross like open ground{setting}"));
                     terrain
                 }
             };

@@ -4,6 +4,7 @@ mod bad_files;
 mod earlier_model;
 mod file;
 mod model_version;
+pub mod months;
 mod resume;
 mod rewind;
 mod story;

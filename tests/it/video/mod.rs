@@ -5,6 +5,7 @@ mod filming;
 mod mp4;
 mod pictures;
 mod refusals;
+mod village;
 
 use std::fs;
 use std::path::Path;

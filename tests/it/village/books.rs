@@ -56,7 +56,12 @@ fn births_and_arrivals_less_deaths_and_emigrations_are_the_change_in_population(
     for row in in_zones.iter().filter(|row| row.text("zone") == "all") {
         let life = life_of[row.text("id")];
         let lived_s = life.text("end_s").parse().unwrap_or(1450.5 * 3600.0) - life.number("entered_s");
-        assert!((row.number("time_s") - lived_s).abs() < 0.01, "{}: {} of {lived_s} s", row.text("id"), row.text("time_s"));
+        assert!(
+            (row.number("time_s") - lived_s).abs() < 0.01,
+            "{}: {} of {lived_s} s",
+            row.text("id"),
+            row.text("time_s")
+        );
     }
 }
 

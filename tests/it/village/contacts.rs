@@ -62,7 +62,8 @@ fn a_buildings_first_arrival_is_when_a_track_first_enters_it() {
     let buildings = run.table("buildings.csv");
     assert_eq!(buildings.len(), 2);
     for (building, (name, east)) in buildings.iter().zip([("room", 0.5..3.5), ("shop", 4.0..7.0)]) {
-        let inside = |row: &&Row| !row.text("sex").is_empty() && east.contains(&row.place()[0]) && row.place()[1] >= 2.5;
+        let inside =
+            |row: &&Row| !row.text("sex").is_empty() && east.contains(&row.place()[0]) && row.place()[1] >= 2.5;
         let (seen_s, first_s) = (tracks.iter().find(inside).unwrap().number("t_s"), building.number("first_arrival_s"));
         assert!(seen_s > 5.0 && (seen_s - first_s).abs() <= 1.0, "{name}: {seen_s} s, {first_s} s");
         assert_eq!((building.text("terrain"), building.number("area_m2")), (name, 6.0));

@@ -10,7 +10,9 @@ use crate::support::{refuses, succeeds, table, thigmo};
 /// All but the checkpoint and the time taken.
 fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_file());
-    let mut files = BTreeMap::from_iter(paths.map(|it| (it.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(it).unwrap())));
+    let mut files = BTreeMap::from_iter(
+        paths.map(|it| (it.file_name().unwrap().to_str().unwrap().to_owned(), fs::read(it).unwrap())),
+    );
     files.remove("checkpoint.gz");
     let mut summary = summary(folder);
     summary["wall_time_s"].take();
@@ -77,7 +79,9 @@ fn mice_with_no_food_are_warned_of_and_die_out() {
 fn a_long_run_is_sampled_sparsely_unless_told_otherwise() {
     let folder = farm();
     // It stops at once, for there are too many mice.
-    for (flags, sample_s) in [("--for 1h", 0.2), ("--for 1d", 60.0), ("--for 730d", 21_600.0), ("--for 9d --sample 2s", 2.0)] {
+    for (flags, sample_s) in
+        [("--for 1h", 0.2), ("--for 1d", 60.0), ("--for 730d", 21_600.0), ("--for 9d --sample 2s", 2.0)]
+    {
         let said = remarks(folder.path(), &format!("run village {flags} --max-mice 1 --out out"), 1);
         assert_eq!(summary(&folder.path().join("out"))["sample_s"], sample_s);
         assert_eq!(said.contains("tracks are sampled"), sample_s > 2.0, "{said}");
@@ -97,7 +101,8 @@ fn everyone_in_the_village_has_a_way_to_go() {
         for row in tracks.iter().filter(|row| row.text("species") == species) {
             places.entry(row.text("id")).or_default().push(row.place());
         }
-        let travels = |places: &&Vec<[f64; 2]>| places.iter().any(|[x, y]| (x - places[0][0]).hypot(y - places[0][1]) > 5.0);
+        let travels =
+            |places: &&Vec<[f64; 2]>| places.iter().any(|[x, y]| (x - places[0][0]).hypot(y - places[0][1]) > 5.0);
         assert_eq!(places.values().filter(travels).count(), count, "{species}");
     }
 }

@@ -58,15 +58,20 @@ fn any_map_gets_food_that_its_mice_can_reach_and_undo_takes_it_all_back() {
         let letters = random.pick(&["..#", ".", "....#oc", "rrrrrs#", "...===#", "="]).as_bytes();
         let mut row = || String::from_iter((0..columns).map(|_| char::from(random.pick(letters))));
         let rows = Vec::from_iter((0..rows).map(|_| row()));
-        let Ok(bare) = Level::from_ron(&format!("Level(cell_m: {cell_m:?}, map: {rows:?}, things: [Mice(count: 3)])")) else {
+        let Ok(bare) = Level::from_ron(&format!("Level(cell_m: {cell_m:?}, map: {rows:?}, things: [Mice(count: 3)])"))
+        else {
             continue;
         };
         let mut level = bare.clone();
         let undo = level.apply(&bare.peopling().unwrap()).unwrap();
-        let places = |noun: &'static str| level.things().iter().filter(move |it| it.noun() == noun).filter_map(Thing::at);
+        let places =
+            |noun: &'static str| level.things().iter().filter(move |it| it.noun() == noun).filter_map(Thing::at);
         let (map, mice) = (level.map(), places("group of mice").next().unwrap_or_else(|| panic!("seed {seed}")));
         let reached = HashSet::<Cell>::from_iter(shapes::flood(map, map.cell_at(mice), |cell| !map.is_wall(cell)));
-        assert!(places("food").count() > 0 && places("food").chain(places("nest")).all(|at| reached.contains(&map.cell_at(at))));
+        assert!(
+            places("food").count() > 0
+                && places("food").chain(places("nest")).all(|at| reached.contains(&map.cell_at(at)))
+        );
         assert!(places("person").all(|at| map.terrain(map.cell_at(at)).passage != Passage::Hole));
         assert!(warnings(&level).iter().all(|warning| warning.label != "no way"), "seed {seed}");
         level.apply(&undo).unwrap();
@@ -91,7 +96,10 @@ fn founders_are_released_where_and_as_what_the_flags_say() {
     let tracks = table(here.join("out/tracks.csv"));
     let founders = Vec::from_iter(tracks.iter().filter(|row| row.number("t_s") == 0.0 && !row.text("sex").is_empty()));
     assert!(founders.iter().all(|row| row.text("species") == "bank_vole"));
-    assert_eq!(Vec::from_iter(founders.iter().map(|row| row.place()[0] > 6.0)), [false, false, false, false, true, true, true]);
+    assert_eq!(
+        Vec::from_iter(founders.iter().map(|row| row.place()[0] > 6.0)),
+        [false, false, false, false, true, true, true]
+    );
     let traits = &summary(&here.join("out"))["species"]["bank_vole"];
     assert_eq!([&traits["gestation_d"], &traits["embryos"], &traits["weaning_d"]], [18.0, 4.0, 26.0]);
     succeeds(here, &format!("run --resume {flags} --for 2h --out out"));

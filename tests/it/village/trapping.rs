@@ -10,7 +10,8 @@ fn occasions_follow_the_schedules_and_give_the_true_population() {
     let run = Run::of("farm.ron --for 41d --sample none");
     let (occasions, lives) = (run.table("occasions.csv"), run.table("pedigree.csv"));
     let nights = |schedule: &str| {
-        let rows = occasions.iter().filter(|row| row.text("schedule") == schedule && row.text("species") == "house_mouse");
+        let rows =
+            occasions.iter().filter(|row| row.text("schedule") == schedule && row.text("species") == "house_mouse");
         Vec::from_iter(rows.map(|row| [row.number("session"), row.number("occasion"), row.number("set_s") / DAY_S]))
     };
     let wanted = (0..12).map(|nth| [nth / 3 + 1, nth % 3 + 1, nth / 3 * 10 + nth % 3 + 1].map(f64::from));
@@ -26,7 +27,10 @@ fn occasions_follow_the_schedules_and_give_the_true_population() {
         assert_eq!(weaned.count() as f64, night.number("population"));
         let same = ["schedule", "session", "occasion", "species"];
         let caught = Vec::from_iter(captures.iter().filter(|row| same.iter().all(|it| row.text(it) == night.text(it))));
-        assert_eq!([caught.len() as f64, sum(caught.clone(), "recapture")], ["captures", "recaptures"].map(|it| night.number(it)));
+        assert_eq!(
+            [caught.len() as f64, sum(caught.clone(), "recapture")],
+            ["captures", "recaptures"].map(|it| night.number(it))
+        );
         for row in caught {
             assert!((set_s..=night.number("check_s")).contains(&row.number("t_s")));
             assert_eq!(row.text("population"), night.text("population"));
@@ -36,7 +40,11 @@ fn occasions_follow_the_schedules_and_give_the_true_population() {
         assert_eq!(row.text("recapture") == "0", marked.insert(row.text("id")));
     }
     let counts = run.counts();
-    assert!(captures.len() > marked.len() && counts["captures"] == captures.len() && counts["animals_caught"] == marked.len());
+    assert!(
+        captures.len() > marked.len()
+            && counts["captures"] == captures.len()
+            && counts["animals_caught"] == marked.len()
+    );
     assert!(sum(&occasions, "captures") == captures.len() as f64 && counts["trap_nights"] == 3 * 12 + 2);
 
     let traps = run.table("traps.csv");

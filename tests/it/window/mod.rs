@@ -2,6 +2,8 @@
 
 mod drawing;
 mod filing;
+mod life;
+mod placing;
 mod real;
 mod rewinding;
 mod watching;
@@ -118,6 +120,16 @@ impl User {
     fn press(&mut self, label: &str) {
         self.widget(label).click();
         self.settle();
+    }
+
+    fn choose(&mut self, list: &str, option: &str) {
+        self.press(list);
+        self.press(option);
+    }
+
+    fn menu(&mut self, title: &str, item: &str) {
+        self.press(title);
+        self.press_starting(item);
     }
 
     fn press_starting(&mut self, words: &str) {

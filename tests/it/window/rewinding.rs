@@ -94,6 +94,26 @@ fn a_run_with_bookmarks_is_not_dropped_unasked() {
 }
 
 #[test]
+fn bookmarks_count_as_saved_only_once_the_run_is() {
+    let mut user = User::in_yard(PAIR);
+    user.key(Key::K);
+    let save_as = |user: &mut User, name: &str| {
+        user.menu("File", "Save the run");
+        user.chord(CTRL, Key::A);
+        user.enter(name);
+    };
+    // No file system takes so long a name.
+    save_as(&mut user, &"n".repeat(300));
+    user.wait_to_see("cannot");
+    user.press("Restart");
+    user.press("Cancel");
+    save_as(&mut user, "night");
+    user.wait_to_see("Saved the run");
+    user.press("Restart");
+    assert!(!user.sees("Drop it"));
+}
+
+#[test]
 fn a_saved_run_opens_at_the_same_moment_with_its_marks_and_edits() {
     let mut user = User::with(&Level::open("house").unwrap());
     user.play_until(5.0);
