@@ -115,7 +115,7 @@ pub(crate) fn prj(level: &Level) -> Option<&str> {
 }
 
 /// A `.prj` that is there already may be a shapefile's, and a grid beside the wrong one would be misread.
-fn write_prj(path: &Path, text: Option<&str>) -> Result<()> {
+pub(crate) fn write_prj(path: &Path, text: Option<&str>) -> Result<()> {
     match (fs::read(path).ok(), text) {
         (None, None) => Ok(()),
         (None, Some(text)) => Draft::holding(path, text.as_bytes())?.finish(),

@@ -100,6 +100,7 @@ fn raster<T: std::fmt::Display>(
     side_m: f64,
     value: impl Fn(Cell) -> Option<T>,
 ) -> Result<()> {
-    Draft::holding(&grid, &export::esri_ascii(level, size, side_m, value))?.finish()?;
-    export::prj(level).map_or(Ok(()), |text| Draft::holding(&prj, text.as_bytes())?.finish())
+    let draft = Draft::holding(&grid, &export::esri_ascii(level, size, side_m, value))?;
+    export::write_prj(&prj, export::prj(level))?;
+    draft.finish()
 }
