@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 
 use super::worker::Worker;
 use crate::level::Level;
+use crate::sim::LONGEST_SHORT_STEP_S;
 use crate::units::DAY_S;
 
 /// The last stands for "as fast as possible".
@@ -35,7 +36,7 @@ impl Default for Playback {
 }
 
 pub(super) fn takes_long_steps(level: &Level) -> bool {
-    level.params.dt > 2.0
+    level.params.dt > LONGEST_SHORT_STEP_S
 }
 
 impl Playback {

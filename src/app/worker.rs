@@ -10,15 +10,13 @@ use super::playback::takes_long_steps;
 use super::recorder::Recorder;
 use crate::error::Result;
 use crate::scene::{Frame, Overlays, Watcher};
-use crate::sim::{AgentId, Event};
+use crate::sim::{AgentId, Event, LONGEST_SHORT_STEP_S};
 use crate::timeline::{Change, Reading, Timeline};
 
 /// The longest that the worker goes on without reading its orders, but for one tick.
 const SLICE: Duration = Duration::from_millis(8);
 /// A long list of events is copied for the window no more often than this while the run plays.
 const EVENTS_EVERY: Duration = Duration::from_millis(250);
-/// A change made while playing is not kept waiting for the end of a step that is further off than this.
-const LONGEST_WAIT_S: f64 = 2.0;
 
 type Order = Box<dyn FnOnce(&mut Stage) + Send>;
 
@@ -104,7 +102,8 @@ impl Stage {
     pub(super) fn change(&mut self, change: Change, paused: bool) -> Result<()> {
         self.finish_seeking();
         self.watcher.timeline.change(change)?;
-        if paused || self.watcher.timeline.time_s() - self.playhead_s > LONGEST_WAIT_S {
+        // In play, the end of a long step would be too long to wait for.
+        if paused || self.watcher.timeline.time_s() - self.playhead_s > LONGEST_SHORT_STEP_S {
             self.stand_at_tick_end();
         }
         Ok(())

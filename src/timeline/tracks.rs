@@ -8,12 +8,10 @@ use std::sync::Arc;
 use super::playback::Span;
 use crate::level::{Condition, Sex, SpeciesId};
 use crate::map::{Map, Point, degrees};
-use crate::sim::{AgentId, Animal, Desire, Neighbour, Role, Simulation, Stage};
+use crate::sim::{AgentId, Animal, Desire, LONGEST_SHORT_STEP_S, Neighbour, Role, Simulation, Stage};
 use crate::units::seconds;
 
 const FINEST_INTERVAL_US: u64 = 200_000;
-/// A tick longer than this is sampled only at its end.
-const LONGEST_SHORT_TICK_US: u64 = 2_000_000;
 /// Enough for an hour of 100 mice at the finest interval.
 const MOST_POSES: usize = 2_000_000;
 /// What a sample takes with no animal in it, in poses.
@@ -122,7 +120,7 @@ impl Tracks {
 
     /// Takes the samples that are due in a tick that began at `from_us`, and has not been run before.
     pub(super) fn follow(&mut self, simulation: &Simulation, mut from_us: u64) {
-        let is_long = simulation.time_us() - from_us > LONGEST_SHORT_TICK_US;
+        let is_long = seconds(simulation.time_us() - from_us) > LONGEST_SHORT_STEP_S;
         loop {
             let due_us = (from_us / self.interval_us + 1) * self.interval_us;
             if due_us > simulation.time_us() {

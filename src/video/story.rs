@@ -8,7 +8,7 @@ use super::{Camera, Chapter, Recipe};
 use crate::error::{Error, Result};
 use crate::level::Level;
 use crate::map::Point;
-use crate::sim::{AgentId, Animal, Event, EventKind};
+use crate::sim::{AgentId, Animal, Event, EventKind, LONGEST_SHORT_STEP_S};
 use crate::timeline::Timeline;
 use crate::units::duration_text;
 
@@ -87,7 +87,7 @@ fn obstacle(timeline: &Timeline, kind: EventKind) -> Option<&'static str> {
         Sighting | Sniffing | Courtship | Mating | Chase if timeline.population() < 2 && lacks("exit") => {
             Some("with fewer than two mice; try --mice 2")
         }
-        Sighting | Sniffing | Feeding | Flight if level.params.dt > 2.0 => Some("in long steps; try --dt 0.1s"),
+        _ if kind.is_routine() && level.params.dt > LONGEST_SHORT_STEP_S => Some("in long steps; try --dt 0.1s"),
         _ => None,
     }
 }
