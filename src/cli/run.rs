@@ -132,7 +132,7 @@ fn begin(args: &Args) -> Result<(Results, Simulation)> {
         save_run: false,
     })?;
     let folder = Folder::claim(&args.out)?;
-    for note in advice::notes(&level, duration_s).chain(coarsened.as_deref().filter(|_| args.sample.is_none())) {
+    for note in advice::notes(&level, duration_s).map(String::from).chain(coarsened.filter(|_| args.sample.is_none())) {
         super::remark(format_args!("note: {note}"));
     }
     if let Some(aside) = folder.clear_drafts()? {

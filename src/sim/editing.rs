@@ -222,8 +222,10 @@ impl Simulation {
                 (was, _) => {
                     let both_groups = matches!((&was, thing), (Thing::Mice { .. }, Thing::Mice { .. }))
                         && (was.at(), was.species()) == (thing.at(), thing.species());
-                    let present = self.keep_at_most(*index, if both_groups { thing.mice() } else { 0 });
-                    population::release(&mut self.world, Origin(*index), thing, present);
+                    // Those of a group that have died are not made good.
+                    let had = if both_groups { was.mice().min(thing.mice()) } else { 0 };
+                    self.keep_at_most(*index, had);
+                    population::release(&mut self.world, Origin(*index), thing, had);
                 }
             },
             Edit::MoveStart(index, at) => things[*index] = things[*index].moved_to(*at),
@@ -240,8 +242,7 @@ impl Simulation {
             .collect()
     }
 
-    /// Returns how many are left.
-    fn keep_at_most(&mut self, index: usize, count: usize) -> usize {
+    fn keep_at_most(&mut self, index: usize, count: usize) {
         let now_s = self.time_s();
         let others = &mut self.world.resource_mut::<Neighbours>().into_inner().0;
         for other in Vec::from_iter(others.extract_if(.., |other| other.origin == index)) {
@@ -249,7 +250,6 @@ impl Simulation {
         }
         let animals = self.offspring_of(index);
         animals.iter().skip(count).for_each(|&entity| population::remove(&mut self.world, entity));
-        animals.len().min(count)
     }
 
     fn renumber_origins(&mut self, from: usize, by: isize) {

@@ -12,7 +12,7 @@ use crate::app::studio::{Selection, Studio};
 use crate::level::{Condition, Sex, Turn};
 use crate::map::{CellBox, Point, Side};
 use crate::scene::theme;
-use crate::sim::{Desire, Inspection, Noticed, Role, Stage};
+use crate::sim::{AgentId, Desire, Inspection, Noticed, Role, Stage};
 use crate::units::length_text;
 
 const MOST_LISTED: usize = 8;
@@ -132,7 +132,10 @@ fn listing(ui: &mut Ui, inspection: &Inspection, others: &[&Noticed], actions: &
     for other in others.iter().take(MOST_LISTED) {
         let away = length_text((other.at.distance(inspection.animal.at) * 100.0).round() / 100.0);
         match other.mouse {
-            None => _ = ui.label(format!("Food at {away}")),
+            None => {
+                let danger = |(id, role): (AgentId, Role)| format!("A {}, {}, at {away}", role.name(), id.0);
+                ui.label(other.danger.map_or(format!("Food at {away}"), danger));
+            }
             Some((id, sex)) => {
                 let words =
                     format!("Mouse {}, {}{}, at {away}", id.0, sex.name(), if other.is_mate { ", a mate" } else { "" });
