@@ -53,7 +53,9 @@ fn copy(studio: &Studio) -> Option<Clip> {
     match studio.selection {
         Selection::Area(area) => Some(Clip::of(studio.level(), area)),
         Selection::Thing(index) => studio.level().things.get(index).map(of_thing),
-        Selection::Animal(_) => studio.selected_animal().map(|animal| of_thing(&animal.as_thing(animal.at, studio.level()))),
+        Selection::Animal(_) => {
+            studio.selected_animal().map(|animal| of_thing(&animal.as_thing(animal.at, studio.level())))
+        }
         Selection::Zone(_) | Selection::Nothing => None,
     }
 }

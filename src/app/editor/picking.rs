@@ -88,7 +88,8 @@ pub(super) fn carry(studio: &Studio, sketch: &Sketch, what: Selection, from: Poi
         Selection::Animal(id) => match studio.editable_animal(id).map(|animal| (animal, removal(level, animal))) {
             // One of a group leaves it, to have a starting place of its own.
             Some((animal, Revision::Without(id, fewer))) => {
-                let edit = Edit::Several(vec![fewer, Edit::InsertThing(level.things.len(), animal.as_thing(place, level))]);
+                let edit =
+                    Edit::Several(vec![fewer, Edit::InsertThing(level.things.len(), animal.as_thing(place, level))]);
                 vec![Action::Revise(Revision::Without(id, edit)), Action::Select(Selection::Thing(level.things.len()))]
             }
             Some((_, Revision::Dismiss(id))) => vec![Action::Revise(Revision::Lift(id, to))],

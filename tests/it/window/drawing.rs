@@ -139,10 +139,7 @@ fn mice_and_food_are_placed_dragged_edited_scattered_and_removed() {
     user.drag(&[[1.0, 1.0], [2.0, 1.0]]);
     user.press("How it starts");
     user.press("Male");
-    assert_eq!(
-        user.level().things(),
-        [Thing::mouse([2.0, 1.0].into(), Sex::Male), Thing::Food { at: [3.0, 2.0].into() }]
-    );
+    assert_eq!(user.level().things(), [Thing::mouse([2.0, 1.0].into(), Sex::Male), Thing::food([3.0, 2.0].into())]);
     assert!(matches!(user.bench().frame().animals[..], [mouse] if mouse.sex == Sex::Male && mouse.at.x == 2.0));
     user.key(Key::Delete);
     user.key(Key::S);
@@ -162,7 +159,7 @@ fn removing_one_of_a_group_removes_that_very_mouse() {
     user.key(Key::N);
     user.press("Remove");
     assert_eq!(Vec::from_iter(user.bench().frame().animals.iter().map(|mouse| mouse.id.0)), [1, 3, 4]);
-    assert_eq!(user.level().things(), [Thing::Mice { count: 3 }]);
+    assert_eq!(user.level().things(), [Thing::scattered(3)]);
 }
 
 #[test]
@@ -184,7 +181,7 @@ fn an_area_is_moved_turned_flipped_copied_and_cropped_with_what_is_in_it() {
     assert_eq!(rows(&user), [".#.....", ".#.....", ".##....", "......."]);
     user.chord(Modifiers::SHIFT, Key::R);
     assert_eq!(rows(&user), [".###...", ".#.....", ".......", "......."]);
-    assert_eq!(user.level().things(), [Thing::Food { at: [3.5, 2.5].into() }]);
+    assert_eq!(user.level().things(), [Thing::food([3.5, 2.5].into())]);
     user.chord(CTRL, Key::C);
     user.chord(CTRL, Key::V);
     user.chord(Modifiers::SHIFT, Key::H);
@@ -193,7 +190,7 @@ fn an_area_is_moved_turned_flipped_copied_and_cropped_with_what_is_in_it() {
     user.press("Flip top to bottom");
     user.press("Crop to the selection");
     assert_eq!(rows(&user), ["...", "..#", "###"]);
-    assert_eq!(user.level().things(), [Thing::Food { at: [0.5, 1.5].into() }]);
+    assert_eq!(user.level().things(), [Thing::food([0.5, 1.5].into())]);
     user.chord(CTRL, Key::Z);
     user.chord(CTRL, Key::A);
     user.chord(Modifiers::SHIFT, Key::R);
@@ -300,7 +297,7 @@ fn zones_turn_with_the_whole_map_and_a_single_thing_can_be_copied() {
     user.chord(CTRL, Key::C);
     user.chord(CTRL, Key::V);
     user.click([2.05, 2.05]);
-    assert_eq!(user.level().things(), [[0.5, 1.0], [2.05, 2.05]].map(|at| Thing::Food { at: at.into() }));
+    assert_eq!(user.level().things(), [[0.5, 1.0], [2.05, 2.05]].map(|at| Thing::food(at.into())));
 }
 
 #[test]

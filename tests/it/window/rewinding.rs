@@ -77,7 +77,7 @@ fn a_thing_placed_in_the_past_is_added_to_the_level_of_that_time() {
     [Key::ArrowLeft; 3].into_iter().for_each(|key| user.key(key));
     user.click([3.5, 0.5]);
     user.press("Start a new future");
-    assert_eq!(user.level().things()[2..], [thigmo::internal::Thing::Food { at: [3.5, 0.5].into() }]);
+    assert_eq!(user.level().things()[2..], [thigmo::internal::Thing::food([3.5, 0.5].into())]);
     assert!(*user.bench().frame().level == user.level());
 }
 
