@@ -12,8 +12,8 @@ pub const DAY_S: f64 = 86_400.0;
 /// 12 m by 8 m: two rooms, a yard and a road.
 pub const COMPOUND: &str = r###"Level(format: 1, name: "Compound", cell_m: 1.0, seed: 2,
     map: [
-        "............",
-        ".#####.####.",
+        "..........#.",
+        ".#####.#####",
         ".#rrr#.#rr#.",
         ".#rrro.orr#.",
         ".##.##.####.",
@@ -31,7 +31,7 @@ pub const COMPOUND: &str = r###"Level(format: 1, name: "Compound", cell_m: 1.0, 
         Person(at: (2.5, 4.5), routine: [(hour: 7, at: (6.5, 1.5)), (hour: 18, at: (4.5, 5.2))]),
         Vehicle(at: (6.0, 0.5)),
         Trap(at: (2.0, 2.9), grid: (columns: 3, spacing_m: 3.0)),
-        Exit(at: (0.3, 7.7), radius_m: 0.3, arrivals_d: 0.5),
+        Exit(at: (11.5, 7.5), radius_m: 0.3, arrivals_d: 0.5),
     ],
     params: {"familiar_m": 20, "cat_success_share": 0.02, "dt": "1h"},
 )"###;
