@@ -56,7 +56,7 @@ impl Studio {
             camera: Camera::default(),
             selection: Selection::Nothing,
             overlays: [Overlay::Trails, Overlay::Zones].into(),
-            hidden_events: vec![EventKind::Sniffing],
+            hidden_events: vec![EventKind::Sniffing, EventKind::Chase, EventKind::Flight],
             warnings: Derived::default(),
             shows_warnings: true,
             map_opacity: 0.35,

@@ -6,7 +6,7 @@ use crate::level::Thing;
 use crate::map::Point;
 use crate::sim::{hour, is_night};
 
-const NIGHT: Colour = Colour([30, 45, 115, 58]);
+const NIGHT: Colour = Colour([25, 50, 145, 48]);
 /// Faster than this, in simulated seconds a second, day and night would make the picture flash.
 const FASTEST_SPEED: f64 = 6.0 * 3600.0;
 

@@ -10,7 +10,7 @@ const SMALLEST_SQUARE_M: f64 = 0.02;
 pub(super) type Ramp = [[f32; 4]; 3];
 
 /// From little time to much. It darkens all the way, so it needs no colour vision.
-pub(super) const RAMP: Ramp = [[252.0, 200.0, 90.0, 90.0], [225.0, 80.0, 60.0, 190.0], [80.0, 15.0, 100.0, 235.0]];
+const RAMP: Ramp = [[252.0, 200.0, 90.0, 90.0], [225.0, 80.0, 60.0, 190.0], [80.0, 15.0, 100.0, 235.0]];
 
 #[derive(Clone, Debug)]
 pub struct Heat {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::heat::{self, Ramp, shade_in};
+use super::heat::{Ramp, shade_in};
 use super::{Align, Canvas, Colour, Frame, Pixel, View, theme};
 use crate::level::Thing;
 use crate::map::{Buildings, Cell, CellBox, Map, Point};
@@ -10,8 +10,9 @@ use crate::sim::{FirstArrival, RiskMap};
 use crate::units::span_text;
 
 const SCENT: Ramp = [[200.0, 50.0, 160.0, 30.0], [200.0, 50.0, 160.0, 120.0], [150.0, 20.0, 130.0, 220.0]];
+const RISK: Ramp = [[255.0, 120.0, 130.0, 120.0], [220.0, 25.0, 60.0, 205.0], [85.0, 0.0, 45.0, 240.0]];
 /// From early to late.
-const ARRIVAL: Ramp = [[20.0, 60.0, 130.0, 215.0], [40.0, 165.0, 170.0, 205.0], [215.0, 235.0, 110.0, 205.0]];
+const ARRIVAL: Ramp = [[75.0, 45.0, 140.0, 175.0], [30.0, 170.0, 165.0, 190.0], [205.0, 235.0, 70.0, 215.0]];
 const SCENT_M: f64 = 0.12;
 
 /// When each building was first entered.
@@ -57,11 +58,11 @@ fn risk(canvas: &mut Canvas, view: &View, map: &RiskMap, has_people: bool) -> Ke
         let corner = Point::new(*column as f64, *row as f64) * map.side_m;
         if view.shows(corner, map.side_m) {
             let share = (count(kinds) as f32).ln() / (most.max(2) as f32).ln();
-            canvas.rectangle(view.pixel(corner), view.pixel(corner + map.side_m), 0.0, heat::shade(share));
+            canvas.rectangle(view.pixel(corner), view.pixel(corner + map.side_m), 0.0, shade_in(&RISK, share));
         }
     }
     let title = if has_people { "Contacts with people" } else { "Contacts between rodents" };
-    Key { title: title.into(), ramp: heat::RAMP, ends: (most > 0).then(|| ["1".into(), most.max(2).to_string()]) }
+    Key { title: title.into(), ramp: RISK, ends: (most > 0).then(|| ["1".into(), most.max(2).to_string()]) }
 }
 
 fn first_arrivals(canvas: &mut Canvas, view: &View, frame: &Frame, Arrivals { buildings, first }: &Arrivals) -> Key {
@@ -109,7 +110,7 @@ pub(super) fn keys(canvas: &mut Canvas, view: &View, keys: Vec<Key>) {
             let [left, right] = [step, step + 1].map(|step| width * step as f32 / STEPS as f32);
             canvas.rectangle(at(left, 21.0), at(right, 30.0), 0.0, shade_in(&ramp, step as f32 / (STEPS - 1) as f32));
         }
-        let [low, high] = ends.unwrap_or(["none yet".into(), String::new()]);
+        let [low, high] = ends.unwrap_or(["none".into(), String::new()]);
         canvas.text(at(0.0, 39.0), Align::Left, 11.0, low, theme::INK);
         canvas.text(at(width, 39.0), Align::Right, 11.0, high, theme::INK);
     }

@@ -55,9 +55,7 @@ impl Symbol {
             Self::Nest => sites::nest(canvas, at, 12.0 * scale),
             Self::Trap { sprung } => sites::trap(canvas, at, 12.0 * scale, TrapKind::Live, true, sprung),
             Self::Exit => sites::exit(canvas, at, 12.0 * scale),
-            Self::Neighbour(Role::Cat) => {
-                neighbours::cat_face(canvas, at + Pixel::Y, Pixel::NEG_Y, 14.0 * scale, false)
-            }
+            Self::Neighbour(Role::Cat) => neighbours::cat_face(canvas, at + Pixel::Y, 14.0 * scale, false),
             Self::Neighbour(Role::Person) => neighbours::person(canvas, at, 14.0 * scale, false),
             Self::Neighbour(Role::Vehicle) => neighbours::vehicle(canvas, at, Pixel::X, 18.0 * scale),
             Self::Heat => (0..4).for_each(|step| {
@@ -132,7 +130,7 @@ pub fn legend(canvas: &mut Canvas, frame: &Frame, right: Pixel, room: f32) {
     let fits = entries.iter().map(|entry| width(canvas, entry)).sum::<f32>() <= room + GAP * usual_scale;
     canvas.scale *= if fits { 1.0 } else { TWO_ROW_SCALE };
     let (scale, mut rest) = (canvas.scale, &entries[..]);
-    for &down in if fits { &[0.0][..] } else { &[-9.5, 9.5] } {
+    for &down in if fits { &[0.0][..] } else { &[-8.0, 9.5] } {
         let ends = rest.iter().scan(-GAP * scale, |end, entry| {
             *end += width(canvas, entry);
             Some(*end)

@@ -17,7 +17,7 @@ const LONGEST_DRAWN_M: f64 = 1.5;
 pub(super) fn drawn_length_px(canvas: &Canvas, view: &View, body_length_m: f64, mice_in_view: usize) -> f32 {
     let true_px = (body_length_m * view.px_per_m) as f32;
     let in_room =
-        |length: f32| ((LONGEST_DRAWN_M * view.px_per_m) as f32).clamp(7.0 * canvas.scale, length * canvas.scale);
+        |length: f32| ((LONGEST_DRAWN_M * view.px_per_m) as f32).clamp(8.0 * canvas.scale, length * canvas.scale);
     match mice_in_view {
         ..=20 => true_px.max(18.0 * canvas.scale),
         21..=100 => true_px.max(in_room(18.0)),
@@ -102,7 +102,7 @@ pub(super) fn animal(canvas: &mut Canvas, view: &View, level: &Level, animal: &A
         return coat.saddle.into_iter().for_each(|saddle| canvas.circle(at, half * 0.6, saddle));
     }
     if let Some(way) = huddle {
-        return body(canvas, &Pose { at, facing: -way, length_px, curl: 2.6, stretch: 1.0 }, coat);
+        return body(canvas, &Pose { at, facing: way, length_px, curl: 0.0, stretch: 1.0 }, coat);
     }
     // The tail sways with the ground covered, so it is still when the mouse is; and it lags in a turn.
     let sway = 0.35 * ((animal.at.x + 0.7 * animal.at.y) * 22.0).sin() as f32;

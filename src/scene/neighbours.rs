@@ -29,7 +29,7 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, least_px: f3
             let asleep = motion == "asleep";
             match role {
                 Role::Cat if true_px > 2.0 * least_px => whole_cat(canvas, at, facing, true_px, asleep),
-                Role::Cat => cat_face(canvas, at, Pixel::NEG_Y, 1.1 * least_px, asleep),
+                Role::Cat => cat_face(canvas, at, 1.1 * least_px, asleep),
                 Role::Person => person(canvas, at, true_px.max(least_px), asleep),
                 Role::Vehicle => vehicle(canvas, at, facing, true_px.max(1.3 * least_px)),
             }
@@ -37,9 +37,8 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, least_px: f3
     }
 }
 
-/// Its ears point along `up`.
-pub(super) fn cat_face(canvas: &mut Canvas, at: Pixel, up: Pixel, size: f32, asleep: bool) {
-    let point = |up_by: f32, aside: f32| at + up.rotate(Pixel::new(up_by, aside)) * size;
+pub(super) fn cat_face(canvas: &mut Canvas, at: Pixel, size: f32, asleep: bool) {
+    let point = |up: f32, aside: f32| at + Pixel::new(aside, -up) * size;
     canvas.circle(at, 0.44 * size + 0.9 * canvas.scale, theme::PLATE);
     canvas.circle(at, 0.44 * size, theme::CAT);
     for side in [-1.0, 1.0] {
@@ -63,7 +62,12 @@ fn whole_cat(canvas: &mut Canvas, at: Pixel, facing: Pixel, length: f32, asleep:
     canvas.line(tail, 0.06 * length / canvas.scale, theme::CAT);
     let body = (0..24).map(|k| Pixel::from_angle(TAU * k as f32 / 24.0));
     canvas.convex(body.map(|way| point(0.38 * way.x - 0.1, if asleep { 0.21 } else { 0.14 } * way.y)), theme::CAT);
-    cat_face(canvas, point(0.36, 0.0), -facing, 0.3 * length, asleep);
+    canvas.circle(point(0.37, 0.0), 0.125 * length, theme::CAT);
+    for side in [-1.0, 1.0] {
+        canvas.convex([point(0.4, 0.1 * side), point(0.27, 0.22 * side), point(0.26, 0.04 * side)], theme::CAT);
+        canvas.convex([point(0.35, 0.11 * side), point(0.29, 0.17 * side), point(0.29, 0.08 * side)], theme::SKIN);
+        canvas.circle(point(0.43, 0.05 * side), 0.02 * length, if asleep { theme::IDLE } else { theme::GRAIN });
+    }
 }
 
 /// A head and shoulders on a disc, which is pale in sleep.
@@ -77,10 +81,12 @@ pub(super) fn person(canvas: &mut Canvas, at: Pixel, size: f32, asleep: bool) {
 
 pub(super) fn vehicle(canvas: &mut Canvas, at: Pixel, facing: Pixel, length: f32) {
     let mut part = |back: f32, front: f32, half: f32, fill: Colour| {
-        let corners = [(back, -half), (front, -half), (front, half), (back, half)];
+        let (cut, side) = (0.035, half - 0.035);
+        let right = [(back, side), (back + cut, half), (front - cut, half), (front, side)];
+        let corners = right.into_iter().chain(right.into_iter().rev().map(|(x, y)| (x, -y)));
         canvas.convex(corners.map(|(x, y)| at + facing.rotate(Pixel::new(x, y)) * length), fill);
     };
     part(-0.5, 0.5, 0.22, theme::VEHICLE);
-    part(0.1, 0.27, 0.17, theme::BACKDROP);
-    part(-0.38, -0.3, 0.17, theme::BACKDROP);
+    part(0.1, 0.27, 0.17, theme::GLASS);
+    part(-0.38, -0.3, 0.17, theme::GLASS);
 }

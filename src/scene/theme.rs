@@ -23,6 +23,7 @@ pub const SKY: Colour = Colour::rgb([60, 160, 220]);
 pub(super) const PERSON_ASLEEP: Colour = Colour::rgb([178, 155, 205]);
 pub(super) const CAT: Colour = Colour::rgb([38, 36, 40]);
 pub(super) const VEHICLE: Colour = Colour::rgb([165, 40, 45]);
+pub(super) const GLASS: Colour = Colour::rgb([205, 228, 240]);
 pub(super) const EXIT: Colour = Colour::rgb([0, 125, 135]);
 pub(super) const STRAW: Colour = Colour::rgb([170, 128, 72]);
 pub(super) const FOOD: Colour = Colour::rgb([95, 170, 60]);

@@ -15,6 +15,8 @@ const WIDEST_SPACING_WORK: usize = 32 * FIRST_SPACING_WORK;
 const TICK_WORK: usize = 15;
 /// A snapshot costs about as much as a few ticks.
 const FEWEST_TICKS_APART: usize = 50;
+/// A long step counts as a tick for each so many of its seconds, and at least as one.
+const LONG_STEP_TICK_S: f64 = 300.0;
 /// However small they are, since each new one is weighed against all the others.
 const MOST_KEYFRAMES: usize = 8192;
 
@@ -93,7 +95,8 @@ impl Keyframes {
             (self.ticks, self.work) = (0, 0);
             return;
         }
-        (self.ticks, self.work) = (self.ticks + 1, self.work + simulation.population() + TICK_WORK);
+        let ticks = (simulation.level().params.dt / LONG_STEP_TICK_S).max(1.0) as usize;
+        (self.ticks, self.work) = (self.ticks + ticks, self.work + ticks * (simulation.population() + TICK_WORK));
         if self.ticks < FEWEST_TICKS_APART || self.work < self.spacing_work {
             return;
         }

@@ -227,6 +227,6 @@ impl<'a> Player<'a> {
     fn play_to(&mut self, t_s: f64, progress: &mut dyn FnMut(f64) -> bool) -> bool {
         let start_s = self.watcher.timeline.time_s();
         let share = |now_s: f64| ((now_s - start_s) / (t_s - start_s)).min(1.0);
-        progress(0.0) && self.watcher.advance_while(t_s, |now_s| progress(share(now_s)))
+        progress(0.0) && self.watcher.advance_while(t_s, |now_s| progress(share(now_s))) && progress(1.0)
     }
 }

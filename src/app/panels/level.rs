@@ -90,7 +90,7 @@ fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     for thing in level.things.iter().filter(|thing| thing.at().is_some()) {
         *counts.entry(thing.noun()).or_insert(0) += 1;
     }
-    note(ui, Vec::from_iter(counts.iter().map(|(noun, count)| format!("{noun}: {count}"))).join(", "));
+    note(ui, Vec::from_iter(counts.iter().map(|(noun, count)| format!("{noun} ×{count}"))).join(", "));
     let groups = Vec::from_iter((0..level.things.len()).filter(|&index| level.things[index].at().is_none()));
     groups.iter().for_each(|&index| things::thing(ui, level, index, actions));
     ui.horizontal_wrapped(|ui| {

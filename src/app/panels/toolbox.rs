@@ -65,7 +65,9 @@ fn kinds(ui: &mut Ui, editor: &mut Editor) {
             let ((name, symbol, _), chosen) = (kind.about(), kind == editor.settings.kind);
             let (rect, response) = ui.allocate_exact_size(vec2(92.0, 22.0), Sense::click());
             response.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Button, true, chosen, name));
-            let (visuals, mut canvas) = (ui.style().interact_selectable(&response, chosen), Canvas::new(1.0));
+            // A mouse is long, with its tail.
+            let mut canvas = Canvas::new(if kind == Kind::Founders { 0.65 } else { 1.0 });
+            let visuals = ui.style().interact_selectable(&response, chosen);
             if chosen || response.hovered() {
                 ui.painter().rect_filled(rect, 4, visuals.weak_bg_fill);
             }

@@ -9,7 +9,7 @@ use crate::support::scratch;
 
 pub const DAY_S: f64 = 86_400.0;
 
-/// 12 m by 8 m: two rooms, a yard and a road.
+/// 12 m by 8 m: two rooms, a yard and a road. Its exit is walled off, or it would empty so small a place.
 pub const COMPOUND: &str = r###"Level(format: 1, name: "Compound", cell_m: 1.0, seed: 2,
     map: [
         "..........#.",
@@ -33,7 +33,7 @@ pub const COMPOUND: &str = r###"Level(format: 1, name: "Compound", cell_m: 1.0, 
         Trap(at: (2.0, 2.9), grid: (columns: 3, spacing_m: 3.0)),
         Exit(at: (11.5, 7.5), radius_m: 0.3, arrivals_d: 0.5),
     ],
-    params: {"familiar_m": 20, "cat_success_share": 0.02, "dt": "1h"},
+    params: {"familiar_m": 20, "cat_success_share": 0.003, "dt": "1h"},
 )"###;
 
 pub fn compound() -> Level {

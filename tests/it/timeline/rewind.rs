@@ -32,7 +32,7 @@ fn a_tiny_budget_limits_rewind_and_changes_nothing_else() {
 
 #[test]
 fn a_long_run_gives_up_its_start_and_keeps_its_recent_past() {
-    let (mut timeline, mut plain) = (Timeline::with_budget(&yard(4, 1), 12_000), Simulation::new(&yard(4, 1)));
+    let (mut timeline, mut plain) = (Timeline::with_budget(&yard(4, 1), 100_000), Simulation::new(&yard(4, 1)));
     while timeline.earliest_s() == 0.0 {
         timeline.tick();
         assert!(timeline.time_s() < 1e5, "the snapshots outgrow their budget");

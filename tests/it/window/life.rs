@@ -117,6 +117,20 @@ fn a_mothers_family_links_lead_to_her_pup_which_has_no_thing_in_the_level() {
 }
 
 #[test]
+fn taking_a_mouse_from_a_group_does_not_bring_back_its_dead() {
+    let mut user = User::in_yard("Mice(count: 4), Trap(at: (0.2, 0.2), kind: Kill, capture_probability: 1, bait_m: 1)");
+    let alive = |user: &User| user.bench().frame().animals.len();
+    while alive(&user) == 4 {
+        user.play_until(user.now_s() + 10.0);
+        assert!(user.now_s() < 600.0, "the trap kills none");
+    }
+    user.key(Key::ArrowRight);
+    user.key(Key::N);
+    user.key(Key::Delete);
+    assert!(alive(&user) == 2 && user.level().to_ron().contains("Mice(count: 3)"), "{}", alive(&user));
+}
+
+#[test]
 fn a_clicked_cat_person_or_trap_tells_how_it_stands() {
     let mut user = after_weeks();
     let frame = user.bench().frame().clone();

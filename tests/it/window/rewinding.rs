@@ -104,7 +104,7 @@ fn bookmarks_count_as_saved_only_once_the_run_is() {
     };
     // No file system takes so long a name.
     save_as(&mut user, &"n".repeat(300));
-    user.wait_to_see("cannot");
+    user.wait_to_see("writing failed");
     user.press("Restart");
     user.press("Cancel");
     save_as(&mut user, "night");
