@@ -34,8 +34,8 @@ pub(super) struct Report {
     in_past: bool,
     pub(super) events: Arc<Vec<Event>>,
     pub(super) change_times_s: Vec<f64>,
-    /// Up to the moment on show. Empty unless the plots are.
-    pub(super) readings: Vec<Arc<Reading>>,
+    /// The counts of the whole run, and of the moment on show. `None` unless the plots are shown.
+    pub(super) readings: Option<(Vec<Arc<Reading>>, Arc<Reading>)>,
     /// The length so far of the video being recorded.
     pub(super) recorded_s: Option<f64>,
     pub(super) notices: Vec<Notice>,
@@ -190,7 +190,7 @@ impl Stage {
             in_past: timeline.time_s() < timeline.end_s(),
             events: self.events.0.clone(),
             change_times_s,
-            readings: if self.plotting { timeline.readings() } else { Vec::new() },
+            readings: self.plotting.then(|| Some((timeline.all_readings(), timeline.readings().pop()?))).flatten(),
             recorded_s: self.recorder.as_ref().map(Recorder::length_s),
             notices: std::mem::take(&mut self.notices),
         }

@@ -71,4 +71,9 @@ impl Timeline {
     pub fn readings(&self) -> Vec<Arc<Reading>> {
         self.readings.until(self.time_s(), self.simulation())
     }
+
+    /// The same up to `end_s`, wherever the run stands.
+    pub fn all_readings(&self) -> Vec<Arc<Reading>> {
+        if self.time_us() < self.end_us { self.readings.all().to_vec() } else { self.readings() }
+    }
 }

@@ -49,7 +49,7 @@ impl Kind {
             ),
             Self::Vehicle => ("Vehicle", Symbol::Neighbour(Role::Vehicle), "Click a road."),
             Self::Trap => {
-                ("Traps", Symbol::Trap { sprung: false }, "Click for one trap, or drag for a line or a grid.")
+                ("Traps", Symbol::Trap { sprung: false }, "Click to set one trap. Drag out a line or a grid.")
             }
             Self::Exit => ("Exit", Symbol::Exit, "Click where mice can leave the map, and come into it."),
         }

@@ -1,7 +1,7 @@
 //! What a gesture would do, drawn over the map before it is done.
 
 use super::sketch::{Form, Sketch};
-use super::{CLICK_PX, Editor, Gesture, Tool, picking, placing};
+use super::{CLICK_PX, Editor, Gesture, Kind, Tool, picking, placing};
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Clip, Level, Shape, Thing};
 use crate::map::{Cell, CellBox, Point, TerrainId};
@@ -175,11 +175,11 @@ impl Editor {
             }
             Selection::Animal(_) | Selection::Nothing => {}
         }
-        if self.tool == Tool::Place {
+        if self.tool == Tool::Place && !matches!(self.settings.kind, Kind::Nest | Kind::Trap | Kind::Exit) {
             // Founders, cats, people and vehicles move off, so their starts would not be seen.
             let noun = self.settings.thing(Point::ZERO).noun();
             let starts = level.things.iter().filter(|thing| thing.noun() == noun).filter_map(Thing::at);
-            starts.take(MOST_STARTS).for_each(|at| pen.ring(at, 7.0));
+            starts.take(MOST_STARTS).for_each(|at| pen.ring(at, 10.0));
         }
         if matches!(self.tool, Tool::Mouse | Tool::Scatter | Tool::Area) {
             for thing in level.things.iter().take(MOST_STARTS) {

@@ -53,7 +53,7 @@ fn words(thing: &Thing) -> (&'static str, &'static str) {
         Thing::Trap { grid, .. } if grid.columns * grid.rows > 1 => {
             ("Traps", "One that falls in a wall stands beside it.")
         }
-        Thing::Trap { .. } => ("Trap", "It holds one animal until it is checked."),
+        Thing::Trap { .. } => ("Trap", "It takes one animal, and is then shut until it is checked."),
         Thing::Exit { .. } => ("Exit", "A way out of the map, and in."),
     }
 }

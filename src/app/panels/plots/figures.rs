@@ -1,4 +1,4 @@
-//! The numbers behind each plot, worked out from a run's readings. There is at least one reading.
+//! The numbers behind each plot, worked out from a run's readings.
 
 use std::sync::Arc;
 
@@ -10,6 +10,9 @@ use crate::units::DAY_S;
 
 /// About one to every two pixels.
 const MOST_POINTS: f64 = 150.0;
+
+/// The readings to plot, and that of the moment on show.
+pub(super) type Counts<'a> = (&'a [&'a Reading], &'a Reading);
 
 pub(super) struct Series {
     pub(super) name: String,
@@ -32,23 +35,23 @@ pub(super) fn thinned(readings: &[Arc<Reading>]) -> Vec<&Reading> {
 }
 
 fn series(
-    readings: &[&Reading],
+    (readings, now): Counts,
     name: &str,
     colour: Colour,
     decimals: usize,
     value: impl Fn(&Reading) -> Option<f64>,
 ) -> Series {
     let points = Vec::from_iter(readings.iter().filter_map(|reading| Some([reading.t_s(), value(reading)?])));
-    let now = readings.last().and_then(|last| value(last));
+    let now = value(now);
     Series { name: name.into(), now: now.map(|now| format!("{now:.decimals$}")), colour, points }
 }
 
-fn counts(reading: &Reading, only: Option<SpeciesId>) -> impl Iterator<Item = &SpeciesCount> {
+pub(super) fn counts(reading: &Reading, only: Option<SpeciesId>) -> impl Iterator<Item = &SpeciesCount> {
     (0..).zip(&reading.species).filter(move |(nth, _)| only.is_none_or(|only| only.0 == *nth)).map(|(_, count)| count)
 }
 
 /// To be stacked: females from adults to pups, and then males.
-pub(super) fn population(readings: &[&Reading], only: Option<SpeciesId>) -> Vec<Series> {
+pub(super) fn population(readings: Counts, only: Option<SpeciesId>) -> Vec<Series> {
     let stages = [(Stage::Adult, "adults", 0.0), (Stage::Juvenile, "juveniles", 0.4), (Stage::Pup, "pups", 0.72)];
     let of_sex = |sex: Sex| {
         stages.map(|(stage, name, paleness)| {
@@ -88,7 +91,7 @@ pub(super) fn desires(readings: &[&Reading]) -> Vec<Series> {
 }
 
 /// To be stacked: all the deaths so far, by cause.
-pub(super) fn deaths(readings: &[&Reading]) -> Vec<Series> {
+pub(super) fn deaths(readings: Counts) -> Vec<Series> {
     let colour = |fate: Fate| match fate {
         Fate::Natural | Fate::Emigrated => theme::IDLE,
         Fate::OldAge => theme::ZONE,
@@ -99,7 +102,7 @@ pub(super) fn deaths(readings: &[&Reading]) -> Vec<Series> {
         Fate::Trap => theme::WARNING,
     };
     let has_killed =
-        |fate: &Fate| *fate != Fate::Emigrated && readings.iter().any(|it| it.tally.fates[*fate as usize] > 0);
+        |fate: &Fate| *fate != Fate::Emigrated && readings.0.iter().any(|it| it.tally.fates[*fate as usize] > 0);
     let one = |fate: Fate| {
         series(readings, &fate.name().replace('_', " "), colour(fate), 0, |it| {
             Some(it.tally.fates[fate as usize] as f64)
@@ -109,7 +112,7 @@ pub(super) fn deaths(readings: &[&Reading]) -> Vec<Series> {
 }
 
 /// Over several species it is the mean of their values, weighted by their numbers.
-pub(super) fn heterozygosity(readings: &[&Reading], only: Option<SpeciesId>) -> Vec<Series> {
+pub(super) fn heterozygosity(readings: Counts, only: Option<SpeciesId>) -> Vec<Series> {
     let line = |name: &str, colour: Colour, share: fn(&SpeciesCount) -> Option<f64>| {
         series(readings, name, colour, 2, |reading| {
             let known = counts(reading, only).filter_map(|count| Some((share(count)?, f64::from(count.total()))));

@@ -1,4 +1,4 @@
-//! Live plots of the run, from its start to the moment on show. A click in one goes to that time.
+//! Live plots of the run. Their keys give the moment on show, and what follows it is veiled. A click in one goes to that time.
 
 mod figures;
 
@@ -9,7 +9,7 @@ use crate::app::actions::Action;
 use crate::app::look::{self, colour, note};
 use crate::app::studio::Studio;
 use crate::level::{SpeciesId, Thing};
-use crate::scene::species_in;
+use crate::scene::{species_in, theme};
 use crate::units::{DAY_S, hour_text, span_text, trimmed};
 use figures::Series;
 
@@ -35,19 +35,20 @@ enum Style {
 impl Plots {
     pub(super) fn show(&mut self, ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         let (level, report) = (&studio.frame().level, studio.report());
-        let Some(now) = report.readings.last() else { return note(ui, "The run has no counts for this time.") };
-        let (readings, present) = (figures::thinned(&report.readings), species_in(level));
+        let Some((readings, now)) = &report.readings else { return note(ui, "The run has no counts for this time.") };
+        let (readings, present) = (figures::thinned(readings), species_in(level));
+        let counts = (&readings[..], &**now);
         let height = ((ui.clip_rect().height() - WORDS_PX) / 5.0).clamp(58.0, 170.0);
         let mut plot = |ui: &mut Ui, name: &str, style: Style, series: Vec<Series>| {
-            actions.extend(chart(ui, name, style, &series, height, report.end_s).map(Action::Seek));
+            actions.extend(chart(ui, name, style, &series, height, [now.t_s(), report.end_s]).map(Action::Seek));
         };
         ui.spacing_mut().item_spacing.y = 1.0;
         ui.spacing_mut().interact_size.y = 15.0;
         ui.spacing_mut().button_padding = vec2(5.0, 1.0);
 
         self.species = self.species.filter(|species| present.len() > 1 && present.contains(species));
-        let population = figures::population(&readings, self.species);
-        let total: f64 = population.iter().filter_map(|series| series.points.last()).map(|[_, count]| count).sum();
+        let population = figures::population(counts, self.species);
+        let total: u32 = figures::counts(now, self.species).map(|count| count.total()).sum();
         title(ui, format!("Population: {total}"), |ui| {
             let labels = Vec::from_iter(present.iter().map(|id| (Some(*id), level.species(*id).label())));
             let options = [(None, "all species")].into_iter().chain(labels.iter().map(|(id, label)| (*id, &**label)));
@@ -59,9 +60,9 @@ impl Plots {
         title(ui, "Desires, % of the time".into(), |_| {});
         plot(ui, "desires", Style::Stacked, figures::desires(&readings));
         title(ui, format!("Deaths so far: {}", now.tally.deaths()), |_| {});
-        plot(ui, "deaths", Style::Stacked, figures::deaths(&readings));
+        plot(ui, "deaths", Style::Stacked, figures::deaths(counts));
         title(ui, "Heterozygosity".into(), |_| {});
-        plot(ui, "heterozygosity", Style::Lines, figures::heterozygosity(&readings, self.species));
+        plot(ui, "heterozygosity", Style::Lines, figures::heterozygosity(counts, self.species));
         let has_people = level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
         title(ui, "Contacts by hour".into(), |ui| match has_people {
             _ if !level.params.contacts => _ = ui.weak("not being counted"),
@@ -87,7 +88,8 @@ fn time_marks(GridInput { bounds: (from_s, to_s), .. }: GridInput) -> Vec<GridMa
     let within_hour = [1.0, 60.0].into_iter().flat_map(|unit_s| multiples(unit_s, &[1.0, 2.0, 5.0, 10.0, 20.0, 30.0]));
     let days = (0..6).flat_map(|power| multiples(DAY_S * 10f64.powi(power), &[1.0, 2.0, 5.0]));
     let mut steps_s = within_hour.chain(multiples(3600.0, &[1.0, 2.0, 3.0, 6.0, 12.0])).chain(days);
-    marks(to_s, steps_s.find(|step_s| (to_s - from_s) / step_s < 5.0).unwrap_or(to_s))
+    // A label at the very end would be cut off.
+    marks(0.96 * to_s, steps_s.find(|step_s| (to_s - from_s) / step_s < 5.0).unwrap_or(to_s))
 }
 
 /// One to three round values.
@@ -111,7 +113,14 @@ fn value_text(value: f64) -> String {
 }
 
 /// With its key. Returns the time at which it was clicked.
-fn chart(ui: &mut Ui, name: &str, style: Style, series: &[Series], height: f32, end_s: f64) -> Option<f64> {
+fn chart(
+    ui: &mut Ui,
+    name: &str,
+    style: Style,
+    series: &[Series],
+    height: f32,
+    [now_s, end_s]: [f64; 2],
+) -> Option<f64> {
     let hourly = style == Style::Hourly;
     let x_text = move |x: f64| if hourly { hour_text(x) } else { span_text(x.max(0.0)) };
     let axis =
@@ -177,6 +186,11 @@ fn chart(ui: &mut Ui, name: &str, style: Style, series: &[Series], height: f32, 
         plot.pointer_coordinate().filter(|_| !hourly && plot.response().clicked()).map(|point| point.x)
     });
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Plot of {name}")));
+    if !hourly && now_s < end_s {
+        let later = shown.response.rect.with_min_x(shown.transform.position_from_point_x(now_s));
+        ui.painter().rect_filled(later, 0, colour(theme::BACKDROP.faded(0.45)));
+        ui.painter().vline(later.left(), later.y_range(), (1.5, colour(theme::INK)));
+    }
     key(ui, series);
     shown.inner
 }
