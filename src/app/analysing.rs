@@ -174,6 +174,6 @@ impl Workbench {
     pub fn load_tracks(&mut self, reading: Reading) {
         self.studio.obey_analysis(Request::Load(Some(reading)));
         self.studio.obey_analysis(Request::Replay(Shown::All));
-        self.tab = Tab::Analysis;
+        self.side.tab = Tab::Analysis;
     }
 }

@@ -3,6 +3,8 @@
 mod analysing;
 mod drawing;
 mod filing;
+mod life;
+mod placing;
 mod real;
 mod rewinding;
 mod watching;
@@ -119,6 +121,16 @@ impl User {
     fn press(&mut self, label: &str) {
         self.widget(label).click();
         self.settle();
+    }
+
+    fn choose(&mut self, list: &str, option: &str) {
+        self.press(list);
+        self.press(option);
+    }
+
+    fn menu(&mut self, title: &str, item: &str) {
+        self.press(title);
+        self.press_starting(item);
     }
 
     fn press_starting(&mut self, words: &str) {
