@@ -59,7 +59,7 @@ pub(super) struct Analyst {
 /// The middle of each bin, and its share.
 type Shares = Vec<(f64, f64)>;
 
-/// Each list has an item for each group: the simulated mice, then the real ones, as far as there are any.
+/// Each list has an item for each group: the real mice, then the simulated ones, as far as there are any.
 pub(super) struct Findings {
     level: Arc<Level>,
     pub(super) until_s: f64,
@@ -89,7 +89,7 @@ impl Findings {
         let method = Method { step_s: (method.step_s * 1e3).round() / 1e3, ..method };
         let (mut groups, mut remarks) = (Vec::new(), real.map_or(Vec::new(), |real| real.remarks.clone()));
         let simulated = Some(("simulated", simulated)).filter(|_| simulated.iter().any(|it| it.duration_s() >= 1.0));
-        for (name, tracks) in simulated.into_iter().chain(real.map(|real| ("real", &real.tracks[..]))) {
+        for (name, tracks) in real.map(|real| ("real", &real.tracks[..])).into_iter().chain(simulated) {
             match Group::measure(name, tracks, &level, (method, Bands::default()), &mut remarks) {
                 Ok(group) => groups.push(group),
                 Err(error) => remarks.push(format!("The {name} mice cannot be measured: {error}")),

@@ -78,9 +78,9 @@ impl Replay {
             let pixel = view.pixel(at);
             let pose = mouse::among_walls(view, &level.map, at, facing, length_px, 0.0);
             mouse::body(canvas, &pose, Coat::plain(FUR));
-            // The name goes towards the middle, where the picture's edge does not cut it.
-            let inwards = (view.corner + view.size / 2.0 - pixel).normalize_or(Pixel::Y);
-            let name_at = pixel + inwards * (0.55 * length_px + 14.0 * canvas.scale);
+            let fits_on_its_back = canvas.text_width(11.0, &animal.track.name) < 0.3 * length_px;
+            let below = Pixel::Y * (0.45 * length_px + 10.0 * canvas.scale);
+            let name_at = pixel + if fits_on_its_back { mouse::on_screen(facing) * -0.12 * length_px } else { below };
             canvas.tag(name_at, 11.0, &animal.track.name, theme::INK);
         }
     }

@@ -69,7 +69,7 @@ fn real_animals(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 }
 
 fn ink(group: &Group) -> Color32 {
-    Color32::from_hex(series_colour(usize::from(group.name == "real"))).unwrap_or_default()
+    Color32::from_hex(series_colour(usize::from(group.name != "real"))).unwrap_or_default()
 }
 
 fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std::ops::Range<usize>) {
@@ -104,7 +104,7 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     look::choice(ui, id, &mut of, &Distribution::ALL.map(|of| (of, of.words()[1])));
     ui.data_mut(|data| data.insert_temp(id, of));
     let ((width, shares), [name, _, unit, counted]) = (&findings.histograms[of as usize], of.words());
-    let plot = Plot::new(name).height(140.0).x_axis_label(RichText::new(unit).small()).include_y(0.0);
+    let plot = Plot::new(name).height(124.0).x_axis_label(RichText::new(unit).small()).include_y(0.0);
     let plot = plot.y_axis_label(RichText::new(counted).small()).y_axis_min_width(26.0);
     let still = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     still.allow_axis_zoom_drag(false).show_x(false).show_y(false).show(ui, |plot| {
@@ -128,11 +128,11 @@ fn maps(ui: &mut Ui, findings: &Arc<Findings>) {
         });
     ui.columns(2, |columns| {
         for ((ui, texture), group) in columns.iter_mut().zip(&textures).zip(&findings.groups) {
+            ui.label(RichText::new(format!("{} ({})", group.name, group.animals.len())).size(12.5).color(ink(group)));
             let size = texture.size_vec2() * ui.available_width() / texture.size_vec2().max_elem();
             let rect = ui.add(egui::Image::new((texture.id(), size))).rect;
             let rect = egui::Rect::from_min_size(rect.min, size);
             ui.painter().rect_stroke(rect, 0, (1.0, Color32::DARK_GRAY), egui::StrokeKind::Inside);
-            ui.label(RichText::new(format!("{} ({})", group.name, group.animals.len())).size(12.5).color(ink(group)));
         }
     });
     ui.data_mut(|data| data.insert_temp(id, (findings.clone(), textures)));
