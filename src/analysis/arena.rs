@@ -5,7 +5,6 @@ use crate::map::{Map, Point};
 /// A second wall makes a corner if it leans away from the right angle by less than this tangent, about 33 degrees.
 /// A round wall leans more, and so does the staircase of a slanted one.
 const CORNER_LEAN: f64 = 0.65;
-const SAME_WALL_COSINE: f64 = 0.7;
 
 /// The distances from the walls that divide the floor.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,7 +63,7 @@ impl<'a> Arena<'a> {
         let away_m = wall.distance(at);
         Whereabouts {
             by_wall: away_m < wall_m,
-            in_corner: away_m < corner_m && self.is_corner(at, (at - wall) / away_m),
+            in_corner: away_m < corner_m && self.is_corner(at, (at - wall) / away_m, away_m),
             in_centre: away_m > centre_m,
         }
     }
@@ -84,14 +83,14 @@ impl<'a> Arena<'a> {
         if self.map.in_sight(at, at) { Some(at) } else { self.map.nearest_free_place(at) }
     }
 
-    /// The steps of a slanted wall tilt the way out from it, less so the further off they are seen from.
-    fn is_corner(&self, at: Point, outwards: Point) -> bool {
+    /// From close by, the steps of a slanted wall can pass for a corner. A true one is also seen from further off.
+    fn is_corner(&self, at: Point, outwards: Point, away_m: f64) -> bool {
         self.meets_second_wall(at, outwards) && {
             let corner_m = self.bands.corner_m;
-            let further = at + outwards * self.map.open_distance(at, outwards, corner_m) / 2.0;
-            let truer = self.map.nearest_wall(further, 2.0 * corner_m).map(|(_, wall)| (further - wall).normalize());
-            let same_wall = truer.filter(|truer| *truer != outwards && truer.dot(outwards) > SAME_WALL_COSINE);
-            same_wall.is_none_or(|truer| self.meets_second_wall(at, truer))
+            let room_m = self.map.open_distance(at, outwards, 2.0 * corner_m) / 2.0;
+            let further = at + outwards * (0.7 * corner_m - away_m).clamp(0.0, room_m);
+            let wall = self.map.nearest_wall(further, corner_m);
+            wall.is_some_and(|(_, wall)| self.meets_second_wall(further, (further - wall).normalize_or(outwards)))
         }
     }
 

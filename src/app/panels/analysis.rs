@@ -115,25 +115,35 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     });
 }
 
+/// A new texture may reach the GPU a frame late, so the one before is drawn under it.
+#[derive(Clone, Default)]
+struct Maps {
+    of: Option<Arc<Findings>>,
+    now: Vec<TextureHandle>,
+    before: Vec<TextureHandle>,
+}
+
 fn maps(ui: &mut Ui, findings: &Arc<Findings>) {
     let id = Id::new("occupancy");
-    let kept: Option<(Arc<Findings>, Vec<TextureHandle>)> = ui.data(|data| data.get_temp(id));
-    let textures =
-        kept.filter(|(of, _)| Arc::ptr_eq(of, findings)).map(|(_, textures)| textures).unwrap_or_else(|| {
-            let pictures = findings
-                .maps
-                .iter()
-                .map(|map| ColorImage::from_rgb([map.width(), map.height()].map(|side| side as usize), map));
-            pictures.map(|picture| ui.ctx().load_texture("occupancy", picture, TextureOptions::LINEAR)).collect()
-        });
+    let mut maps: Maps = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if !maps.of.replace(findings.clone()).is_some_and(|of| Arc::ptr_eq(&of, findings)) {
+        let texture = |map: &image::RgbImage| {
+            let picture = ColorImage::from_rgb([map.width(), map.height()].map(|side| side as usize), map);
+            ui.ctx().load_texture("occupancy", picture, TextureOptions::LINEAR)
+        };
+        maps.before = std::mem::replace(&mut maps.now, findings.maps.iter().map(texture).collect());
+        ui.ctx().request_repaint();
+    }
     ui.columns(2, |columns| {
-        for ((ui, texture), group) in columns.iter_mut().zip(&textures).zip(&findings.groups) {
+        for (nth, ((ui, texture), group)) in columns.iter_mut().zip(&maps.now).zip(&findings.groups).enumerate() {
             ui.label(RichText::new(format!("{} ({})", group.name, group.animals.len())).size(12.5).color(ink(group)));
             let size = texture.size_vec2() * ui.available_width() / texture.size_vec2().max_elem();
-            let rect = ui.add(egui::Image::new((texture.id(), size))).rect;
-            let rect = egui::Rect::from_min_size(rect.min, size);
+            let rect = egui::Rect::from_min_size(ui.allocate_space(size).1.min, size);
+            for texture in maps.before.get(nth).into_iter().chain([texture]) {
+                egui::Image::new((texture.id(), size)).paint_at(ui, rect);
+            }
             ui.painter().rect_stroke(rect, 0, (1.0, Color32::DARK_GRAY), egui::StrokeKind::Inside);
         }
     });
-    ui.data_mut(|data| data.insert_temp(id, (findings.clone(), textures)));
+    ui.data_mut(|data| data.insert_temp(id, maps));
 }
