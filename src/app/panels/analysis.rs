@@ -21,7 +21,9 @@ const MOST_REMARKS: usize = 4;
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     real_animals(ui, studio, actions);
     let Some(findings) = studio.analyst.findings() else { return };
-    findings.remarks.iter().take(MOST_REMARKS).for_each(|remark| note(ui, remark));
+    // The remarks on reading come first, and were seen when the tracks were loaded.
+    let seen = studio.analyst.real.as_ref().map_or(0, |real| real.reading.remarks.len());
+    findings.remarks.iter().skip(seen).take(MOST_REMARKS).for_each(|remark| note(ui, remark));
     if findings.groups.is_empty() {
         return note(ui, "Figures appear here once mice have run for a second.");
     }
