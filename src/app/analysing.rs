@@ -160,7 +160,7 @@ impl Studio {
         let findings = self.analyst.findings().filter(|findings| !findings.groups.is_empty()).cloned();
         let (findings, folder) =
             (findings.ok_or_else(|| Error::input("there is nothing to measure yet"))?, folder.to_owned());
-        self.jobs.start("Saving", move |_| {
+        self.jobs.start("Saving", None, move |_| {
             let Findings { level, method, groups, remarks, .. } = &*findings;
             Analysis { level, groups, method: *method, bands: Bands::default(), remarks }.write(&folder)?;
             Ok(Some(Notice::saved("the report", &folder.join(REPORT))))

@@ -93,7 +93,7 @@ impl RealTracks {
         look::switch(ui, &mut self.scale, &scales);
         look::form(ui, "scale", |ui| match self.scale {
             Scale::Own => {}
-            Scale::Corners => _ = row(ui, "Corners", field(&mut self.corners, "x,y x,y x,y x,y")),
+            Scale::Corners => _ = row(ui, "Corners", field(&mut self.corners, "x,y   x,y   x,y   x,y")),
             Scale::Pixel => _ = row(ui, "Millimetres", field(&mut self.pixel_mm, "0.68")),
         });
         if self.scale == Scale::Corners {
@@ -156,6 +156,8 @@ impl Dialog for RealTracks {
                 self.preview(ui, studio, options.is_ok());
             });
             let outcome = self.outcome.value().filter(|_| is_read);
+            // The dialog keeps its height, or its fields would move as they are typed in.
+            let end_y = ui.cursor().top() + 64.0;
             match (&options, outcome) {
                 (Err(error), _) | (_, Some(Err(error))) => look::problem(ui, in_these_words(error)),
                 (_, None) => note(ui, "Reading…"),
@@ -164,6 +166,7 @@ impl Dialog for RealTracks {
                     reading.remarks.iter().take(2).for_each(|remark| note(ui, in_these_words(remark)));
                 }
             }
+            ui.add_space((end_y - ui.cursor().top()).max(0.0));
             let reading = outcome.and_then(|outcome| outcome.as_ref().ok()).map(|(reading, _)| reading);
             confirm(ui, "Load", reading.is_some(), actions, || [Action::Analysis(Request::Load(reading.cloned()))])
         })
