@@ -20,6 +20,10 @@ const MOST_REMARKS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     real_animals(ui, studio, actions);
+    let frame = studio.frame();
+    if frame.replay.as_ref().is_some_and(|replay| replay.places(frame.t_s).next().is_none()) {
+        note(ui, "The real tracks have ended, or have a gap here. They start with the run.");
+    }
     let Some(findings) = studio.analyst.findings() else { return };
     // The remarks on reading come first, and were seen when the tracks were loaded.
     let seen = studio.analyst.real.as_ref().map_or(0, |real| real.reading.remarks.len());
@@ -88,11 +92,7 @@ fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std:
         {
             ui.label(text(label)).on_hover_text(column);
             for all in findings.groups.iter().map(|group| Summary::of(group.column(index))) {
-                ui.label(text(number(all.mean))).on_hover_text(format!(
-                    "SD {} among {} animals",
-                    number(all.sd),
-                    all.count
-                ));
+                ui.label(text(number(all.mean))).on_hover_text(format!("SD {}, n = {}", number(all.sd), all.count));
             }
             ui.end_row();
         }
