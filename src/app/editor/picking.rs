@@ -17,7 +17,7 @@ const EDGE_REACH_PX: f64 = 7.0;
 pub(super) fn pick(studio: &Studio, at: Point) -> Option<Selection> {
     let (level, px_per_m) = (studio.level(), studio.camera.view.px_per_m);
     let (frame, reach_m) = (studio.frame(), (REACH_PX / px_per_m).max(0.6 * level.params.body_length_m));
-    // Each with how far off it counts as. Of those in one place, a mother comes before her pups, and they before their nest.
+    // Each with its distance. In one place, a mother comes before her pups, and they before their nest.
     let animals = frame.animals.iter().map(|animal| {
         let handicap_px = if animal.stage == Stage::Pup { 0.5 } else { 0.0 };
         (Selection::Animal(animal.id), animal.at.distance(at) + handicap_px / px_per_m)

@@ -1,4 +1,5 @@
-//! Live plots of the run. Their keys give the moment on show, and what follows it is veiled. A click in one goes to that time.
+//! Live plots of the run. Their keys give the moment on show, and what follows it is veiled.
+//! A click in one goes to that time.
 
 mod figures;
 
