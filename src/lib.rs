@@ -5,13 +5,17 @@
 // The headless build leaves out the only user of a few helpers.
 #![cfg_attr(not(feature = "app"), allow(dead_code))]
 
+mod analysis;
 #[cfg(feature = "app")]
 mod app;
+mod blind;
 mod cli;
 mod error;
 mod files;
+mod fit;
 mod level;
 mod map;
+mod report;
 mod results;
 mod scene;
 mod sim;
@@ -28,6 +32,12 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 /// What this crate's own tests and benchmarks reach for. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub mod analysis {
+        pub use crate::analysis::*;
+    }
+    pub mod report {
+        pub use crate::report::*;
+    }
     #[cfg(feature = "app")]
     pub use crate::app::Workbench;
     pub use crate::level::Params;
@@ -38,7 +48,7 @@ pub mod internal {
     };
     pub use crate::map::*;
     pub use crate::scene::*;
-    pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
+    pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4, mean_speed_m_s};
     pub use crate::sim::{
         Biography, Capture, Contact, Entry, Fate, Headcount, Neighbour, Role, Site, SiteStatus, Stage, Tally,
     };

@@ -162,7 +162,11 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (ZoomOut, "Zoom out", plain(Key::Minus)),
                 ],
                 &[(NextMouse, "Select the next mouse", plain(Key::N)), (Follow, "Follow the mouse", plain(Key::F))],
-                &[(Panel(Tab::Plots), "Plots of the run", None), (Panel(Tab::Species), "Traits of the species", None)],
+                &[
+                    (Panel(Tab::Plots), "Plots of the run", None),
+                    (Panel(Tab::Analysis), "Analysis of the tracks", None),
+                    (Panel(Tab::Species), "Traits of the species", None),
+                ],
             ],
         ),
     ]

@@ -133,6 +133,7 @@ impl Workbench {
                 export::write(studio.document.level(), path)?;
                 self.notices.add(Notice::saved("the map", path));
             }
+            Purpose::Analysis => return studio.save_analysis(path),
             Purpose::ExportRisk => self.on_copy_of_run("Exporting", path, None, |timeline, _, path, _| {
                 let none = || Error::input("an earlier model made this part of the run, and kept no map of contacts");
                 crate::results::write_risk(timeline.simulation().ok_or_else(none)?, path)?;

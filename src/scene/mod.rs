@@ -11,6 +11,7 @@ mod legend;
 mod mouse;
 mod neighbours;
 mod overlays;
+mod replay;
 mod scale_bar;
 mod sites;
 pub mod theme;
@@ -27,6 +28,7 @@ pub use heat::Heat;
 pub use layers::Arrivals;
 pub use legend::{Symbol, legend, species_in};
 pub use neighbours::length_m as neighbour_length_m;
+pub use replay::{MOST_REPLAYED, Replay};
 pub use scale_bar::scale_bar;
 pub use view::View;
 pub use watcher::{TRAIL_S, Watcher};
@@ -58,6 +60,8 @@ pub struct Frame {
     pub inspection: Option<Inspection>,
     /// The events of the last few seconds, oldest first.
     pub recent: Vec<Event>,
+    /// Real animals, which are drawn as they were at this time.
+    pub replay: Option<Arc<Replay>>,
 }
 
 impl Frame {
@@ -65,7 +69,21 @@ impl Frame {
     pub fn bare(t_s: f64, level: Arc<Level>, animals: Vec<Animal>) -> Self {
         let (neighbours, sites, trails, recent) = Default::default();
         let (heat, scent, risk, arrivals, inspection) = Default::default();
-        Self { t_s, level, animals, neighbours, sites, trails, heat, scent, risk, arrivals, inspection, recent }
+        Self {
+            t_s,
+            level,
+            animals,
+            neighbours,
+            sites,
+            trails,
+            heat,
+            scent,
+            risk,
+            arrivals,
+            inspection,
+            recent,
+            replay: None,
+        }
     }
 
     /// Where each rodent, cat, person and vehicle is.
@@ -131,6 +149,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     for (sex, trail) in &frame.trails {
         overlays::trail(canvas, view, trail, theme::coat(*sex));
     }
+    frame.replay.iter().for_each(|replay| replay.draw(canvas, frame, view, shown));
     let margin_m = 3.0 * params.body_length_m + 40.0 / view.px_per_m;
     let length_px = mouse::drawn_length_px(canvas, view, params.body_length_m, in_view(margin_m).count());
     let symbol_px = ((SYMBOL_M * view.px_per_m) as f32).clamp(5.0 * canvas.scale, 14.0 * canvas.scale);

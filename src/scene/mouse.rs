@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::{Align, Canvas, Colour, Overlay, Overlays, Pixel, View, theme};
 use crate::level::{Condition, Level, Sex};
-use crate::map::Point;
+use crate::map::{Map, Point};
 use crate::sim::{Animal, Desire, Stage};
 
 /// Below this length a mouse is a plain mark: a round one for a female, a square one for a male.
@@ -107,17 +107,17 @@ pub(super) fn animal(canvas: &mut Canvas, view: &View, level: &Level, animal: &A
     // The tail sways with the ground covered, so it is still when the mouse is; and it lags in a turn.
     let sway = 0.35 * ((animal.at.x + 0.7 * animal.at.y) * 22.0).sin() as f32;
     let curl = if animal.motion == "asleep" { 2.6 } else { sway + 1.2 * animal.facing.perp_dot(animal.course) as f32 };
+    body(canvas, &among_walls(view, map, animal.at, animal.facing, length_px, curl), coat);
+}
+
+/// It rears rather than put its nose through a wall, and its tail curls aside rather than lie through one.
+pub(super) fn among_walls(view: &View, map: &Map, at: Point, facing: Point, length_px: f32, curl: f32) -> Pose {
     let nose_m = f64::from(length_px / 2.0) / view.px_per_m;
-    let stretch = (map.open_distance(animal.at, animal.facing, nose_m) / nose_m).max(0.7) as f32;
-    let pose = |curl| Pose { at, facing: on_screen(animal.facing), length_px, curl, stretch };
-    // It curls aside rather than lie through a wall.
-    let free = |pose: &Pose| map.in_sight(animal.at, view.place(pose.tail()[8]));
-    let pose = [0.0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.2, -3.2]
-        .into_iter()
-        .map(|more| pose(curl + more))
-        .find(free)
-        .unwrap_or(pose(curl));
-    body(canvas, &pose, coat);
+    let stretch = (map.open_distance(at, facing, nose_m) / nose_m).max(0.7) as f32;
+    let pose = |curl| Pose { at: view.pixel(at), facing: on_screen(facing), length_px, curl, stretch };
+    let free = |pose: &Pose| map.in_sight(at, view.place(pose.tail()[8]));
+    let mut tries = [0.0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.2, -3.2].into_iter().map(|more| pose(curl + more));
+    tries.find(free).unwrap_or(pose(curl))
 }
 
 pub(super) fn body(canvas: &mut Canvas, pose: &Pose, Coat { fur, saddle, pregnant }: Coat) {

@@ -15,6 +15,7 @@ const MOST_TRAILS: usize = 1000;
 
 pub struct Watcher {
     pub timeline: Timeline,
+    pub replay: Option<Arc<super::Replay>>,
     shown: Overlays,
     trails: Trails,
     heat: Option<Arc<Heat>>,
@@ -29,7 +30,7 @@ struct Trails {
 
 impl Watcher {
     pub fn new(timeline: Timeline) -> Self {
-        Self { timeline, shown: Overlays::new(), trails: Trails::default(), heat: None }
+        Self { timeline, replay: None, shown: Overlays::new(), trails: Trails::default(), heat: None }
     }
 
     /// Chooses what to gather from now on. True if `seek` would now bring trails that are missing.
@@ -98,6 +99,7 @@ impl Watcher {
             neighbours: timeline.neighbours_at(t_s),
             sites: timeline.sites(),
             heat: self.heat.clone(),
+            replay: self.replay.clone(),
             scent: run_for(Overlay::Scent).map(Simulation::scent_marks),
             risk: run_for(Overlay::Risk).map(Simulation::risk_map),
             arrivals: run_for(Overlay::Arrivals).map(arrivals),
@@ -106,10 +108,13 @@ impl Watcher {
             ..Frame::bare(t_s, timeline.level().clone(), timeline.animals_at(t_s))
         };
         frame.recent.reverse();
+        // An animal that has been picked up has left its trail behind, but one that sways has not.
+        let params = &frame.level.params;
+        let sway_m = if params.sway_m + params.tracker_noise_m > 0.0 { params.body_length_m } else { 0.0 };
         let trails = self.trails.knots.iter().filter_map(|(&id, trail)| {
-            let animal = frame
-                .animal(id)
-                .filter(|animal| trail.back().is_some_and(|last| last.0 > t_s || last.1 == animal.at))?;
+            let animal = frame.animal(id).filter(|animal| {
+                trail.back().is_some_and(|last| last.0 > t_s || last.1.distance(animal.at) <= sway_m)
+            })?;
             let [first, after] = [t_s - TRAIL_S, t_s].map(|limit_s| trail.partition_point(|(t_s, _)| *t_s < limit_s));
             // In a long step one leg may take longer than the whole trail.
             let start = first.checked_sub(1).and_then(|before| Some((trail[before], *trail.get(first)?)));

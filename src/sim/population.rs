@@ -23,7 +23,9 @@ use super::records::{Entry, Role};
 use super::rhythm::Rhythm;
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
 use super::scatter::Scatter;
+use super::steering::Steering;
 use super::targeting::Target;
+use super::temperament::Temperament;
 use super::visiting::Whereabouts;
 use super::wall_following::WallHeading;
 use super::{Clock, Habitat, sensing};
@@ -70,6 +72,8 @@ state! {
     motion: Motion,
     heading: WallHeading,
     gait: Gait,
+    steering: Steering,
+    temperament: Temperament,
     path: Path,
     courtship: Courtship,
     trail: Trail,
@@ -225,6 +229,8 @@ impl Mouse {
             motion: Motion::ADRIFT,
             heading: WallHeading::default(),
             gait: Gait::default(),
+            steering: Steering::default(),
+            temperament: Temperament::new(habitat.level.seed, id, now_s),
             path: Path::standing(at, facing, now_s),
             courtship: Courtship::Single,
             trail: Trail::default(),

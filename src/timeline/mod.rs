@@ -9,6 +9,7 @@ mod keyframes;
 mod looking;
 mod playback;
 mod readings;
+mod sampled;
 mod saved;
 mod script;
 mod stored;

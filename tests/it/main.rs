@@ -1,7 +1,9 @@
 //! Every test, in one binary so that Bevy links once.
 
+mod analysis;
 mod commands;
 mod ecology;
+mod fit;
 mod import;
 mod levels;
 mod model;

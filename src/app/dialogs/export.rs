@@ -70,7 +70,14 @@ impl Export {
         let look_back_s = LOOK_BACK_S.max(SHORTEST_VIDEO_S * speed);
         let to_s = marks.out_s.unwrap_or(if marks.in_s.is_some() { report.end_s } else { report.frame.t_s });
         let from_s = marks.in_s.unwrap_or((to_s - look_back_s).max(report.earliest_s));
-        let recipe = Recipe { from_s, speed, camera, overlays: studio.overlays.clone(), ..Recipe::default() };
+        let recipe = Recipe {
+            from_s,
+            speed,
+            camera,
+            overlays: studio.overlays.clone(),
+            replay: studio.analyst.replay(),
+            ..Recipe::default()
+        };
         Self {
             kind: KINDS[0].0,
             recipe,

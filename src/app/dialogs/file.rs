@@ -20,6 +20,7 @@ pub(in crate::app) enum Purpose {
     SaveAs(Option<Next>),
     SaveRun,
     ExportMap,
+    Analysis,
     ExportRisk,
     Species,
     /// With the file's ending, or none for a folder of frames.
@@ -42,6 +43,7 @@ impl FilePicker {
             Purpose::SaveAs(_) => ("Save the level", &["ron"]),
             Purpose::SaveRun => ("Save the run", &["thigmo"]),
             Purpose::ExportMap => ("Export the map", &["png", "asc"]),
+            Purpose::Analysis => ("Name a folder for the report", &[""]),
             Purpose::ExportRisk => ("Export the contact risk", &["asc"]),
             Purpose::Species => ("Load a species", &[]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
@@ -53,7 +55,8 @@ impl FilePicker {
         match endings.first() {
             None => dialog.pick_file(),
             Some(ending) => {
-                let tail = if ending.is_empty() { "-frames".into() } else { format!(".{ending}") };
+                let folder = if matches!(purpose, Purpose::Analysis) { "-analysis" } else { "-frames" };
+                let tail = if ending.is_empty() { folder.into() } else { format!(".{ending}") };
                 dialog = dialog.default_file_name(&(studio.document.stem() + &tail)).default_save_extension(&tail);
                 dialog.save_file();
             }

@@ -8,10 +8,15 @@ use crate::support::{Random, seeds};
 
 #[test]
 fn a_wild_mouse_darts_pauses_lingers_in_corners_and_crosses_the_open_and_a_paper_mouse_does_not() {
-    let measure = |preset| {
+    let measure = |preset, settings: &str| {
         let run = |seed| {
             samples(
-                &mut Simulation::new(&configured(Level::open("open-field").unwrap(), preset, "dt=0.2s", seed)),
+                &mut Simulation::new(&configured(
+                    Level::open("open-field").unwrap(),
+                    preset,
+                    &format!("dt=0.2s {settings}"),
+                    seed,
+                )),
                 1500,
             )
             .split_off(10)
@@ -25,13 +30,14 @@ fn a_wild_mouse_darts_pauses_lingers_in_corners_and_crosses_the_open_and_a_paper
             share(&samples, |at| from_wall(at).iter().all(|gap| *gap > 0.1)),
         ]
     };
-    let ([paused, by_wall, in_corner, in_centre], paper) = (measure("wild"), measure("paper"));
+    let ([paused, by_wall, in_corner, in_centre], paper) = (measure("wild", ""), measure("paper", ""));
     println!(
         "open field, wild: paused {paused:.2}, by a wall {by_wall:.2}, in a corner {in_corner:.2}, in the centre {in_centre:.3}"
     );
     assert!(paper[0] < 0.001 && paper[1] == 1.0 && paper[3] == 0.0, "{paper:?}");
     assert!((0.25..0.6).contains(&paused) && (0.6..0.97).contains(&by_wall) && (0.005..0.2).contains(&in_centre));
-    assert!(in_corner > paper[2] + 0.05, "{in_corner} against {}", paper[2]);
+    let passing = measure("wild", "corner_stop_share=0")[2];
+    assert!(in_corner > passing + 0.05, "{in_corner} against {passing}");
 }
 
 #[test]
@@ -191,7 +197,7 @@ fn a_wild_mouse_does_not_circle_a_table_leg() {
     let plan = Plan::from_fn(61, 61, 0.05, |at| distance(at, [1.525, 1.525]) < 0.01);
     for seed in 0..30 {
         let level = plan.level(&mouse([1.4, 1.525], "Male"), "wild", "excursions_per_min=0.01", seed);
-        let way = way(&mut Simulation::new(&level), 20.0);
+        let way = way(&mut Simulation::new(&level), 40.0);
         let lap_m = 4.0 * 0.05 + std::f64::consts::TAU * 0.03;
         let beside = way.windows(2).skip(1).take_while(|leg| distance(leg[1], [1.525, 1.525]) < 0.13);
         assert!(beside.map(|leg| distance(leg[0], leg[1])).sum::<f64>() < 3.0 * lap_m, "seed {seed}");
