@@ -2,7 +2,6 @@
 
 mod canvas;
 mod daylight;
-
 pub mod ground;
 mod heat;
 mod household;
