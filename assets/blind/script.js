@@ -76,9 +76,15 @@ function drawBody(pen, [[x, y], hips]) {
     pen.fill();
     pen.stroke();
   };
+  // With its nose at the floor's edge a mouse rears, and looks shorter from above.
+  const heading = Math.atan2(y - hips[1], x - hips[0]);
+  const toEdge = (at, side, way) => (way > 0 ? side - at : at) / Math.max(Math.abs(way), 1e-6);
+  const roomPx = Math.min(toEdge(x, view.width, Math.cos(heading)), toEdge(y, view.height, Math.sin(heading)));
+  const lackPx = Math.min(0.4 * bodyPx, Math.max(0, 0.5 * bodyPx - roomPx));
   pen.translate(x, y);
-  pen.rotate(Math.atan2(y - hips[1], x - hips[0]));
-  pen.scale(bodyPx, bodyPx);
+  pen.rotate(heading);
+  pen.translate(-0.7 * lackPx, 0);
+  pen.scale(bodyPx - 0.6 * lackPx, bodyPx);
   Object.assign(pen, { lineWidth: 0.016, strokeStyle: "#181a20" });
   shape("#b9b3aa", () => {
     pen.moveTo(0.5, 0);
