@@ -59,7 +59,7 @@ pub(super) struct Analyst {
 /// The middle of each bin, and its share.
 type Shares = Vec<(f64, f64)>;
 
-/// Each list has an item for each group: the simulated mice, then the real ones, as far as there are any.
+/// Each list has an item for each group: the real mice, then the simulated ones, as far as there are any.
 pub(super) struct Findings {
     level: Arc<Level>,
     pub(super) until_s: f64,
@@ -89,7 +89,7 @@ impl Findings {
         let method = Method { step_s: (method.step_s * 1e3).round() / 1e3, ..method };
         let (mut groups, mut remarks) = (Vec::new(), real.map_or(Vec::new(), |real| real.remarks.clone()));
         let simulated = Some(("simulated", simulated)).filter(|_| simulated.iter().any(|it| it.duration_s() >= 1.0));
-        for (name, tracks) in simulated.into_iter().chain(real.map(|real| ("real", &real.tracks[..]))) {
+        for (name, tracks) in real.map(|real| ("real", &real.tracks[..])).into_iter().chain(simulated) {
             match Group::measure(name, tracks, &level, (method, Bands::default()), &mut remarks) {
                 Ok(group) => groups.push(group),
                 Err(error) => remarks.push(format!("The {name} mice cannot be measured: {error}")),
@@ -160,7 +160,7 @@ impl Studio {
         let findings = self.analyst.findings().filter(|findings| !findings.groups.is_empty()).cloned();
         let (findings, folder) =
             (findings.ok_or_else(|| Error::input("there is nothing to measure yet"))?, folder.to_owned());
-        self.jobs.start("Saving", move |_| {
+        self.jobs.start("Saving", None, move |_| {
             let Findings { level, method, groups, remarks, .. } = &*findings;
             Analysis { level, groups, method: *method, bands: Bands::default(), remarks }.write(&folder)?;
             Ok(Some(Notice::saved("the report", &folder.join(REPORT))))
@@ -174,6 +174,6 @@ impl Workbench {
     pub fn load_tracks(&mut self, reading: Reading) {
         self.studio.obey_analysis(Request::Load(Some(reading)));
         self.studio.obey_analysis(Request::Replay(Shown::All));
-        self.tab = Tab::Analysis;
+        self.side.tab = Tab::Analysis;
     }
 }

@@ -26,6 +26,9 @@ pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
 pub(crate) use table::text_field;
 
+#[cfg(feature = "app")]
+pub(crate) use places::write_risk;
+
 use crate::error::Result;
 use crate::files::Draft;
 use crate::level::Level;

@@ -21,6 +21,8 @@ pub(in crate::app) enum Purpose {
     SaveRun,
     ExportMap,
     Analysis,
+    ExportRisk,
+    Species,
     /// With the file's ending, or none for a folder of frames.
     Export(Box<Recipe>, &'static str),
 }
@@ -42,6 +44,8 @@ impl FilePicker {
             Purpose::SaveRun => ("Save the run", &["thigmo"]),
             Purpose::ExportMap => ("Export the map", &["png", "asc"]),
             Purpose::Analysis => ("Name a folder for the report", &[""]),
+            Purpose::ExportRisk => ("Export the contact risk", &["asc"]),
+            Purpose::Species => ("Load a species", &[]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
         let mut dialog = look::file_dialog(title, studio.document.folder());
