@@ -15,6 +15,7 @@ mod map;
 mod results;
 mod scene;
 mod sim;
+mod sweep;
 mod timeline;
 mod units;
 mod video;

@@ -9,6 +9,7 @@ mod record;
 mod remake;
 mod run;
 mod setup;
+mod sweep;
 mod window;
 
 use std::io::Write;
@@ -39,6 +40,8 @@ struct Cli {
 enum Command {
     /// Run without a window, and write tracks and events as CSV
     Run(run::Args),
+    /// Run many times, over seeds, parameters and levels, and gather the results
+    Sweep(Box<sweep::Args>),
     /// Make a video or a picture, with no display
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
@@ -59,6 +62,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window::open(&cli.setup),
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Import(args)) => import::import(&args),

@@ -7,7 +7,7 @@ use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::files::write_failed;
 use crate::level::{Level, params};
-use crate::results::{Checkpoint, Folder, Plan, Results};
+use crate::results::{Checkpoint, Folder, Plan, Results, TrackFormat};
 use crate::sim::{EventKind, Simulation};
 use crate::timeline::Timeline;
 use crate::units::{duration_text, micros, parse_duration, seconds};
@@ -30,6 +30,9 @@ pub(super) struct Args {
     /// The time between rows of tracks.csv, or `none` for no tracks [default: 0.2s, or the time step if longer]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     sample: Option<String>,
+    /// The format of the tracks: csv, csv.gz or parquet [default: csv]
+    #[arg(long, value_name = "FORMAT")]
+    tracks: Option<TrackFormat>,
     /// Leaves a checkpoint this often in simulated time, and at the end, for --resume; Ctrl-C always leaves one
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     checkpoint: Option<String>,
@@ -98,6 +101,7 @@ fn begin(args: &Args) -> Result<(Results, Simulation)> {
     let plan = args.amend(Plan {
         end_us: micros(USUAL_DURATION_S),
         sample_us: Some(micros(level.params.dt.max(USUAL_SAMPLE_S))),
+        track_format: TrackFormat::Csv,
         checkpoint_us: None,
         save_run: false,
     })?;
@@ -119,6 +123,8 @@ fn resume(args: &Args) -> Result<Option<(Results, Simulation)>> {
         Some(format!("`--for {}`, which can only be made longer", text(Some(was.end_us))))
     } else if plan.sample_us != was.sample_us {
         Some(format!("`--sample {}`", text(was.sample_us)))
+    } else if plan.track_format != was.track_format {
+        Some(format!("`--tracks {}`", was.track_format.name()))
     } else {
         difference(checkpoint.level(), &level_asked_for(&args.setup, checkpoint.level())?)
     };
@@ -175,6 +181,7 @@ impl Args {
         Ok(Plan {
             end_us: self.duration_s.map_or(plan.end_us, micros),
             sample_us: interval_us("sample", self.sample.as_deref(), plan.sample_us)?,
+            track_format: self.tracks.unwrap_or(plan.track_format),
             checkpoint_us: interval_us("checkpoint", self.checkpoint.as_deref(), plan.checkpoint_us)?,
             save_run: self.save_run || plan.save_run,
         })

@@ -12,7 +12,7 @@ pub(super) struct Setup {
     pub(super) source: PathBuf,
     /// Chooses the random numbers; the same seed gives the same run
     #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     /// The time step, from 0.02s to 1h
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     dt: Option<String>,
@@ -34,7 +34,7 @@ pub(super) struct Setup {
 
 impl Setup {
     pub(super) fn level(&self) -> Result<Level> {
-        crate::sim::use_threads(self.threads.map(usize::from));
+        crate::sim::use_threads(self.threads());
         let (mut level, remarks) = Level::open_with(&self.source, &self.import)?;
         remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
         self.preset.into_iter().for_each(|preset| level.set_preset(preset));
@@ -42,10 +42,28 @@ impl Setup {
         self.mice.into_iter().try_for_each(|count| level.set_mice(count))?;
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
         for setting in &self.settings {
-            let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
-            let (name, value) = setting.split_once('=').ok_or_else(refusal)?;
+            let (name, value) = name_and_value(setting)?;
             level.set(name, value)?;
         }
         Ok(level)
     }
+
+    pub(super) fn threads(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+
+    /// What the flags set, by name, for a sweep to hold fixed.
+    pub(super) fn settings(&self) -> Result<Vec<(&str, String)>> {
+        let preset = self.preset.map(|preset| preset.name().into());
+        let flags = [("preset", preset), ("mice", self.mice.map(|count| count.to_string())), ("dt", self.dt.clone())];
+        let flags = flags.into_iter().filter_map(|(name, value)| Some(Ok((name, value?))));
+        flags
+            .chain(self.settings.iter().map(|it| name_and_value(it).map(|(name, value)| (name, value.into()))))
+            .collect()
+    }
+}
+
+fn name_and_value(setting: &str) -> Result<(&str, &str)> {
+    let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
+    setting.split_once('=').ok_or_else(refusal)
 }

@@ -6,7 +6,7 @@ mod edit;
 pub(crate) mod export;
 pub(crate) mod import;
 pub(crate) mod params;
-mod read;
+pub(crate) mod read;
 mod reshape;
 mod scatter;
 mod thing;

@@ -97,7 +97,7 @@ pub(super) fn read(text: &str) -> Result<Level> {
     Ok(level)
 }
 
-fn options() -> ron::Options {
+pub(crate) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
@@ -148,7 +148,9 @@ fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: Terra
     Terrain::check_list(terrains)
 }
 
-fn pairs_in_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
+pub(crate) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
     struct Pairs;
     impl<'de> serde::de::Visitor<'de> for Pairs {
         type Value = Vec<(String, &'de RawValue)>;
@@ -164,7 +166,7 @@ fn pairs_in_order<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<V
     deserializer.deserialize_map(Pairs)
 }
 
-struct Source<'a>(&'a str);
+pub(crate) struct Source<'a>(pub(crate) &'a str);
 
 impl Source<'_> {
     /// `part` must be a slice of this text.
@@ -172,12 +174,12 @@ impl Source<'_> {
         1 + self.0[..part.as_ptr().addr() - self.0.as_ptr().addr()].matches('\n').count()
     }
 
-    fn blame(&self, raw: &RawValue, error: Error) -> Error {
+    pub(crate) fn blame(&self, raw: &RawValue, error: Error) -> Error {
         error.at_line(self.line_of(raw.trim().get_ron()))
     }
 
     /// Words a fault that the RON parser found in `part`.
-    fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
+    pub(crate) fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
         use ron::Error::*;
         let cause = match &error.code {
             _ if self.0.trim().is_empty() => "the file is empty".into(),
@@ -208,13 +210,17 @@ impl Source<'_> {
         before.rsplit_once("params:").is_some_and(|(_, rest)| !rest.contains('['))
     }
 
-    fn checked<T: DeserializeOwned, U>(&self, raw: &RawValue, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
+    pub(crate) fn checked<T: DeserializeOwned, U>(
+        &self,
+        raw: &RawValue,
+        check: impl FnOnce(T) -> Result<U>,
+    ) -> Result<U> {
         let value = options().from_str(raw.get_ron()).map_err(|error| self.fault(raw.get_ron(), error))?;
         check(value).map_err(|error| self.blame(raw, error))
     }
 
     /// A value as it would be typed after `--set`, whether it is in quotes or not.
-    fn word(&self, raw: &RawValue) -> Result<String> {
+    pub(crate) fn word(&self, raw: &RawValue) -> Result<String> {
         let text = raw.trim().get_ron();
         if text.starts_with('"') { self.checked(raw, Ok) } else { Ok(text.into()) }
     }

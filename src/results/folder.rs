@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 use crate::files::{numbered, write_failed};
 
 pub(super) const TRACKS: &str = "tracks.csv";
+pub(super) const TRACKS_GZ: &str = "tracks.csv.gz";
+pub(super) const TRACKS_PARQUET: &str = "tracks.parquet";
 pub(super) const EVENTS: &str = "events.csv";
 pub(super) const ZONES: &str = "zones.csv";
 pub(super) const LEVEL: &str = "level.ron";
@@ -14,7 +16,7 @@ pub(super) const SUMMARY: &str = "summary.json";
 pub(super) const SAVED_RUN: &str = "run.thigmo";
 pub(super) const CHECKPOINT: &str = "checkpoint.gz";
 /// The checkpoint moves last, so that a run killed while its files are moving can still be resumed.
-const FILES: [&str; 7] = [TRACKS, EVENTS, ZONES, LEVEL, SAVED_RUN, SUMMARY, CHECKPOINT];
+const FILES: [&str; 9] = [TRACKS, TRACKS_GZ, TRACKS_PARQUET, EVENTS, ZONES, LEVEL, SAVED_RUN, SUMMARY, CHECKPOINT];
 const UNFINISHED: &str = "thigmo-unfinished";
 
 /// A folder of results, which one run at a time may write to.

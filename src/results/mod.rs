@@ -3,6 +3,7 @@
 mod checkpoint;
 mod folder;
 mod table;
+mod track_format;
 mod zones;
 
 use std::collections::BTreeMap;
@@ -15,6 +16,8 @@ use serde_json::{Value, json};
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
+pub(crate) use table::text_field;
+pub(crate) use track_format::TrackFormat;
 
 use crate::error::Result;
 use crate::files::Draft;
@@ -23,7 +26,7 @@ use crate::level::{Condition, Georeference, Level, Sex};
 use crate::map::Point;
 use crate::sim::{Animal, EventKind, MODEL_VERSION, Simulation};
 use crate::units::{self, trimmed};
-use folder::{CHECKPOINT, EVENTS, LEVEL, SAVED_RUN, SUMMARY, TRACKS, ZONES};
+use folder::{CHECKPOINT, EVENTS, LEVEL, SAVED_RUN, SUMMARY, ZONES};
 use table::Table;
 use zones::ZoneTally;
 
@@ -35,6 +38,8 @@ pub(crate) struct Plan {
     pub(crate) end_us: u64,
     /// The time between rows of `tracks.csv`, or `None` for no such file.
     pub(crate) sample_us: Option<u64>,
+    #[serde(default)]
+    pub(crate) track_format: TrackFormat,
     /// The time between checkpoints.
     pub(crate) checkpoint_us: Option<u64>,
     pub(crate) save_run: bool,
@@ -76,7 +81,11 @@ impl Results {
         let more = if level.georeference.is_some() { ",map_x,map_y" } else { "" };
         let tracks = plan.sample_us.map(|every_us| {
             let header = format!("t_s,id,species,sex,x_m,y_m,heading_deg,desire,motion{more}");
-            Table::begin(&folder.draft(TRACKS), &header).map(|table| Tracks { table, every_us, next_us: 0 })
+            Table::begin(&folder.draft(plan.track_format.streamed_file()), &header).map(|table| Tracks {
+                table,
+                every_us,
+                next_us: 0,
+            })
         });
         let mut simulation = Simulation::new(level);
         let mut results = Self {
@@ -103,7 +112,7 @@ impl Results {
         let table = |name, extent| Table::resume(&folder.draft(name), &folder.published(name), extent);
         let tracks = checkpoint.tracks.zip(plan.sample_us).map(|(extent, every_us)| {
             let next_us = (snapshot.time_us() / every_us + 1) * every_us;
-            table(TRACKS, extent).map(|table| Tracks { table, every_us, next_us })
+            table(plan.track_format.streamed_file(), extent).map(|table| Tracks { table, every_us, next_us })
         });
         let simulation = Simulation::restore(snapshot);
         let results = Self {
@@ -187,6 +196,7 @@ impl Results {
         let summary = format!("{:#}\n", self.summary(simulation, wall_time_s, complete));
         self.events.secure()?;
         self.tracks.as_mut().map(|tracks| tracks.table.secure()).transpose()?;
+        self.plan.track_format.finish(&self.folder, checkpoint.is_some())?;
         self.zones.write(&self.folder.draft(ZONES), simulation)?;
         Draft::holding(&self.folder.draft(LEVEL), self.level.to_ron_in_full().as_bytes())?.finish()?;
         Draft::holding(&self.folder.draft(SUMMARY), summary.as_bytes())?.finish()?;

@@ -8,8 +8,11 @@ use std::path::{Path, PathBuf};
 use flate2::{CrcReader, CrcWriter};
 use serde::{Deserialize, Serialize};
 
+use super::track_format::pack;
 use crate::error::{Error, Result};
 use crate::files::write_failed;
+
+const BYTES_PACKED_AT_ONCE: usize = 1 << 20;
 
 /// The start of a table, up to the end of some row.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -31,12 +34,15 @@ impl Extent {
 pub(super) struct Table {
     file: BufWriter<CrcWriter<File>>,
     path: PathBuf,
+    /// For a `.gz` file, the rows that are yet to be compressed.
+    unpacked: Option<Vec<u8>>,
 }
 
 impl Table {
     fn over(path: &Path, file: io::Result<File>) -> Result<Self> {
         let file = CrcWriter::new(file.map_err(|error| write_failed(path, error))?);
-        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path: path.into() })
+        let unpacked = path.extension().is_some_and(|ending| ending == "gz").then(Vec::new);
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path: path.into(), unpacked })
     }
 
     pub(super) fn begin(path: &Path, header: &str) -> Result<Self> {
@@ -63,12 +69,18 @@ impl Table {
 
     /// Any text of the user's in it must come from `text_field`.
     pub(super) fn row(&mut self, row: Arguments) -> Result<()> {
-        writeln!(self.file, "{row}").map_err(|error| write_failed(&self.path, error))
+        let written = match &mut self.unpacked {
+            None => writeln!(self.file, "{row}"),
+            Some(rows) if rows.len() < BYTES_PACKED_AT_ONCE => writeln!(rows, "{row}"),
+            Some(rows) => pack(rows, &mut self.file).and_then(|()| writeln!(rows, "{row}")),
+        };
+        written.map_err(|error| write_failed(&self.path, error))
     }
 
     /// Puts every row so far safely on the disk.
     pub(super) fn secure(&mut self) -> Result<Extent> {
-        let bytes = self.file.flush().and_then(|()| {
+        let packed = self.unpacked.iter_mut().try_for_each(|rows| pack(rows, &mut self.file));
+        let bytes = packed.and_then(|()| self.file.flush()).and_then(|()| {
             let mut file = self.file.get_ref().get_ref();
             file.sync_all().and_then(|()| file.stream_position())
         });
@@ -78,7 +90,7 @@ impl Table {
 }
 
 /// Quotes a user's text as CSV needs, and keeps a spreadsheet from running it as a formula.
-pub(super) fn text_field(text: &str) -> String {
+pub(crate) fn text_field(text: &str) -> String {
     let guard = if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
     if text.contains([',', ';', '"', '\n', '\r']) {
         format!("\"{guard}{}\"", text.replace('"', "\"\""))
