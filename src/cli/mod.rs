@@ -10,6 +10,7 @@ mod remake;
 mod run;
 mod setup;
 mod sweep;
+mod tracks;
 mod window;
 
 use std::io::Write;

@@ -47,12 +47,15 @@ impl Design {
                     period /= values.len();
                     (values.clone(), period)
                 }
-                &Values::Span { from, to, log } => (strata(axis.factor, [from, to], log, draws, &mut dice), 1),
+                &Values::Span { from, to, log } => (strata(&axis.factor, [from, to], log, draws, &mut dice), 1),
             };
             points.iter_mut().enumerate().for_each(|(nth, point)| point.push(values[nth / repeats % values.len()]));
             rhythms.push((repeats, values.len()));
         }
-        Ok(Self { plan, axes, points, rhythms })
+        let design = Self { plan, axes, points, rhythms };
+        // Each level must have the species that the plan names.
+        (0..design.runs()).step_by(design.rhythms[0].0 * design.plan.seeds).try_for_each(|run| design.level_of(run).map(drop))?;
+        Ok(design)
     }
 
     pub(crate) fn plan(&self) -> &Plan {
@@ -100,9 +103,9 @@ impl Design {
         let point = &self.points[self.point_of(run)];
         let mut level = self.plan.levels[point[0] as usize].level.clone();
         let mut settings = self.plan.set.clone();
-        settings.extend(self.axes.iter().map(|axis| axis.factor).zip(point.iter().copied()));
-        // A preset must not undo a parameter that the plan names.
-        settings.sort_by_key(|(factor, _)| *factor != Factor::Preset);
+        settings.extend(self.axes.iter().map(|axis| axis.factor.clone()).zip(point.iter().copied()));
+        // The general must not undo the particular.
+        settings.sort_by_key(|(factor, _)| (*factor != Factor::Preset, matches!(factor, Factor::Trait(_, Some(_)))));
         settings.into_iter().try_for_each(|(factor, value)| factor.apply(value, &mut level))?;
         level.set_seed(self.seed_of(run));
         Ok(level)
@@ -110,7 +113,7 @@ impl Design {
 
     /// A value on an axis as tables show it: a word, or a number in the unit of the axis's title.
     pub(crate) fn value_text(&self, axis: usize, value: f64) -> String {
-        match self.axes[axis].factor {
+        match &self.axes[axis].factor {
             Factor::Level => self.plan.levels[value as usize].name.clone(),
             factor if factor.is_quantity() => value.to_string(),
             factor => factor.text(value),
@@ -149,9 +152,9 @@ fn check(plan: &Plan) -> Result<()> {
 }
 
 /// One value from each of `count` equal parts of a span, in random order.
-fn strata(factor: Factor, [from, to]: [f64; 2], log: bool, count: usize, dice: &mut Pcg32) -> Vec<f64> {
+fn strata(factor: &Factor, [from, to]: [f64; 2], log: bool, count: usize, dice: &mut Pcg32) -> Vec<f64> {
     // Each whole number gets an equal share of the span, the ends too.
-    let top = if factor == Factor::Mice { to + 1.0 } else { to };
+    let top = if *factor == Factor::Mice { to + 1.0 } else { to };
     let at = |part: f64| match part / count as f64 {
         share if log => from * libm::pow(top / from, share),
         share => from + (top - from) * share,
@@ -160,7 +163,7 @@ fn strata(factor: Factor, [from, to]: [f64; 2], log: bool, count: usize, dice: &
         // Keeping clear of the part's ends leaves room to round to a few digits.
         let value = at(part as f64 + 0.01 + 0.98 * f64::from(dice.next_u32()) / f64::from(u32::MAX));
         let decimals = (3.0 - libm::log10(at(part as f64 + 1.0) - at(part as f64))).clamp(0.0, 17.0) as usize;
-        let value = if factor == Factor::Mice { value.floor() } else { value };
+        let value = if *factor == Factor::Mice { value.floor() } else { value };
         (dice.next_u64(), format!("{value:.decimals$}").parse().unwrap_or(value).clamp(from, to))
     };
     let mut drawn = Vec::from_iter((0..count).map(draw));

@@ -2,17 +2,20 @@
 
 use crate::error::{Error, Result, suggest};
 use crate::level::params::{self, Kind, Param};
+use crate::level::species::{TRAITS, Traits};
 use crate::level::{Level, MAX_MICE, Preset};
 
 const MOST_VALUES: usize = 10_000;
 
 /// Every value is held as a number: a level or a preset as its place in the list.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub(crate) enum Factor {
     Level,
     Preset,
     Mice,
     Parameter(&'static Param),
+    /// Of one species, or of all.
+    Trait(&'static Param<Traits>, Option<String>),
 }
 
 impl PartialEq for Factor {
@@ -24,71 +27,82 @@ impl PartialEq for Factor {
 impl Factor {
     /// All but the level, of which a plan has its own list.
     pub(crate) fn settable() -> impl Iterator<Item = Self> {
-        [Self::Preset, Self::Mice].into_iter().chain(params::ALL.iter().map(Self::Parameter))
+        let (params, traits) = (params::ALL.iter().map(Self::Parameter), TRAITS.iter().map(|it| Self::Trait(it, None)));
+        [Self::Preset, Self::Mice].into_iter().chain(params).chain(traits)
     }
 
     pub(crate) fn named(name: &str) -> Result<Self> {
-        let name = name.trim();
-        Self::settable().find(|factor| factor.name().eq_ignore_ascii_case(name)).ok_or_else(|| {
-            Error::input(match name.to_lowercase().as_str() {
+        let lower = name.trim().to_lowercase();
+        let (species, own) = lower.split_once('.').map_or((None, &*lower), |(species, own)| (Some(species), own));
+        match (Self::settable().find(|factor| factor.name() == own), species) {
+            (Some(factor), None) => Ok(factor),
+            (Some(Self::Trait(it, _)), Some(species)) => Ok(Self::Trait(it, Some(species.replace([' ', '-'], "_")))),
+            (Some(_), Some(_)) => Err(Error::input(format!("`{own}` is the same for all species; name it alone"))),
+            (None, _) => Err(Error::input(match own {
                 "level" | "levels" => "list the levels under `levels`, or after `--vary level=`".into(),
                 "seed" | "seeds" => "give the number of seeds under `seeds`, or after `--seeds`".into(),
-                _ => format!("there is no parameter `{name}`; {}", suggest(name, Self::settable().map(Self::name))),
-            })
-        })
+                _ => {
+                    let known = Vec::from_iter(Self::settable().map(|factor| factor.name()));
+                    format!("there is no parameter `{name}`; {}", suggest(own, known.iter().map(String::as_str)))
+                }
+            })),
+        }
     }
 
-    pub(crate) fn name(self) -> &'static str {
+    pub(crate) fn name(&self) -> String {
         match self {
-            Self::Level => "level",
-            Self::Preset => "preset",
-            Self::Mice => "mice",
-            Self::Parameter(param) => param.name,
+            Self::Level => "level".into(),
+            Self::Preset => "preset".into(),
+            Self::Mice => "mice".into(),
+            Self::Parameter(Param { name, .. }) | Self::Trait(Param { name, .. }, None) => name.to_string(),
+            Self::Trait(it, Some(species)) => format!("{species}.{}", it.name),
         }
     }
 
     /// Its heading in `results.csv`, where `mice` is the number at the end of a run.
-    pub(crate) fn column(self) -> &'static str {
-        if self == Self::Mice { "mice_at_start" } else { self.name() }
+    pub(crate) fn column(&self) -> String {
+        if *self == Self::Mice { "mice_at_start".into() } else { self.name().replace('.', "_") }
     }
 
-    pub(crate) fn label(self) -> &'static str {
+    pub(crate) fn label(&self) -> String {
         match self {
-            Self::Level => "Level",
-            Self::Preset => "Preset",
-            Self::Mice => "Mice at the start",
-            Self::Parameter(param) => param.label,
+            Self::Level => "Level".into(),
+            Self::Preset => "Preset".into(),
+            Self::Mice => "Mice at the start".into(),
+            Self::Parameter(Param { label, .. }) | Self::Trait(Param { label, .. }, None) => label.to_string(),
+            Self::Trait(it, Some(species)) => format!("{}, {}", it.label, species.replace('_', " ")),
+        }
+    }
+
+    fn kind(&self) -> Option<Kind> {
+        match self {
+            Self::Parameter(Param { kind, .. }) | Self::Trait(Param { kind, .. }, _) => Some(*kind),
+            _ => None,
         }
     }
 
     /// Its label with the unit of its numbers.
-    pub(crate) fn axis_title(self) -> String {
-        match self {
-            Self::Parameter(Param { kind: Kind::Number { unit, .. }, label, .. }) if !unit.is_empty() => {
-                format!("{label} ({unit})")
-            }
-            Self::Parameter(Param { kind: Kind::Duration { .. }, label, .. }) => format!("{label} (s)"),
-            Self::Parameter(Param { kind: Kind::Hour, label, .. }) => format!("{label} (h)"),
-            _ => self.label().into(),
-        }
+    pub(crate) fn axis_title(&self) -> String {
+        let unit = match self.kind() {
+            Some(Kind::Number { unit, .. }) if !unit.is_empty() => unit,
+            Some(Kind::Duration { .. }) => "s",
+            Some(Kind::Hour) => "h",
+            _ => return self.label(),
+        };
+        format!("{} ({unit})", self.label())
     }
 
     /// Whether there are values between any two of its values.
-    pub(crate) fn is_quantity(self) -> bool {
-        match self {
-            Self::Level | Self::Preset => false,
-            Self::Mice => true,
-            Self::Parameter(param) => param.kind != Kind::Switch,
-        }
+    pub(crate) fn is_quantity(&self) -> bool {
+        !matches!(self, Self::Level | Self::Preset) && self.kind() != Some(Kind::Switch)
     }
 
-    pub(crate) fn parse(self, text: &str) -> Result<f64> {
+    pub(crate) fn parse(&self, text: &str) -> Result<f64> {
         let text = text.trim();
         match self {
-            Self::Parameter(param) => param.parse(text),
-            Self::Preset => {
-                text.parse().map(|preset| Preset::ALL.iter().take_while(|it| **it != preset).count() as f64)
-            }
+            Self::Parameter(it) => it.parse(text),
+            Self::Trait(it, _) => it.parse(text),
+            Self::Preset => text.parse().map(|preset| Preset::ALL.iter().take_while(|it| **it != preset).count() as f64),
             Self::Level | Self::Mice => {
                 let refusal = format!("`{}` cannot be `{text}`; use a whole number up to {MAX_MICE}", self.name());
                 text.parse().ok().filter(|count| *count <= MAX_MICE).map(|it| it as f64).ok_or(Error::input(refusal))
@@ -97,20 +111,21 @@ impl Factor {
     }
 
     /// The value as a user would type it. `parse` reads it back exactly.
-    pub(crate) fn text(self, value: f64) -> String {
+    pub(crate) fn text(&self, value: f64) -> String {
         match self {
-            Self::Parameter(param) => param.text(value),
+            Self::Parameter(it) => it.text(value),
+            Self::Trait(it, _) => it.text(value),
             Self::Preset => Preset::ALL[value as usize].name().into(),
             Self::Level | Self::Mice => value.to_string(),
         }
     }
 
-    pub(super) fn apply(self, value: f64, level: &mut Level) -> Result<()> {
+    pub(super) fn apply(&self, value: f64, level: &mut Level) -> Result<()> {
         match self {
             Self::Level => {}
             Self::Preset => level.set_preset(Preset::ALL[value as usize]),
             Self::Mice => level.set_mice(value as usize)?,
-            Self::Parameter(param) => level.set(param.name, &param.text(value))?,
+            Self::Parameter(_) | Self::Trait(..) => level.set(&self.name(), &self.text(value))?,
         }
         Ok(())
     }
@@ -136,7 +151,8 @@ impl Axis {
     pub(crate) fn parse(factor: Factor, text: &str) -> Result<Self> {
         let lower = text.to_lowercase().replace('…', "..").replace("...", "..");
         let Some((from, rest)) = lower.split_once("..") else {
-            return Self::listing(factor, &items(factor, text)?);
+            let items = items(&factor, text)?;
+            return Self::listing(factor, &items);
         };
         let refuse = |cause: &str| Error::input(format!("`{}` cannot be `{}`; {cause}", factor.name(), text.trim()));
         if !factor.is_quantity() {
@@ -152,7 +168,7 @@ impl Axis {
             None => Values::Span { from, to, log },
             Some(step) => {
                 let step =
-                    step_size(factor, step).ok_or_else(|| refuse("its step must be above 0, in its own unit"))?;
+                    step_size(&factor, step).ok_or_else(|| refuse("its step must be above 0, in its own unit"))?;
                 let steps = ((to - from) / step + 1e-9).floor();
                 if steps >= MOST_VALUES as f64 {
                     return Err(refuse(&format!("that is more than {MOST_VALUES} values, so take a longer step")));
@@ -198,7 +214,7 @@ impl Axis {
 }
 
 /// With semicolons between the values, a comma is a decimal one.
-fn items(factor: Factor, text: &str) -> Result<Vec<&str>> {
+fn items<'a>(factor: &Factor, text: &'a str) -> Result<Vec<&'a str>> {
     let divider = if text.contains(';') { ';' } else { ',' };
     if divider == ',' {
         check_commas(factor, text)?;
@@ -207,7 +223,7 @@ fn items(factor: Factor, text: &str) -> Result<Vec<&str>> {
 }
 
 /// `0,5, 1,5` is more likely two values than four.
-pub(super) fn check_commas(factor: Factor, list: &str) -> Result<()> {
+pub(super) fn check_commas(factor: &Factor, list: &str) -> Result<()> {
     let triples = || list.as_bytes().windows(3).filter(|it| it[0].is_ascii_digit() && it[1] == b',');
     if triples().any(|it| it[2].is_ascii_digit()) && triples().any(|it| it[2] == b' ') {
         let cause = "some of its commas may be decimal ones; write decimals like 0.5, and a space after every comma";
@@ -217,12 +233,12 @@ pub(super) fn check_commas(factor: Factor, list: &str) -> Result<()> {
 }
 
 /// A step has its factor's unit, but need not be within its range.
-fn step_size(factor: Factor, text: &str) -> Option<f64> {
-    let step = match factor {
-        Factor::Parameter(Param { kind: Kind::Number { unit, .. }, .. }) => {
+fn step_size(factor: &Factor, text: &str) -> Option<f64> {
+    let step = match factor.kind() {
+        Some(Kind::Number { unit, .. }) => {
             crate::units::parse_number(text.trim().trim_end_matches(unit))
         }
-        Factor::Parameter(Param { kind: Kind::Duration { .. }, .. }) => crate::units::parse_duration(text).ok(),
+        Some(Kind::Duration { .. }) => crate::units::parse_duration(text).ok(),
         _ => factor.parse(text).ok(),
     };
     step.filter(|step| *step > 0.0)

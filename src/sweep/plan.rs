@@ -83,29 +83,30 @@ impl Plan {
     }
 
     pub(crate) fn fix(&mut self, factor: Factor, text: &str) -> Result<()> {
-        self.check_is_new(factor)?;
-        self.set.push((factor, factor.parse(text)?));
+        self.check_is_new(&factor)?;
+        let value = factor.parse(text)?;
+        self.set.push((factor, value));
         Ok(())
     }
 
     pub(crate) fn add(&mut self, axis: Axis) -> Result<()> {
-        self.check_is_new(axis.factor).map(|()| self.vary.push(axis))
+        self.check_is_new(&axis.factor).map(|()| self.vary.push(axis))
     }
 
-    fn check_is_new(&self, factor: Factor) -> Result<()> {
+    fn check_is_new(&self, factor: &Factor) -> Result<()> {
         if self.factors().any(|known| known == factor) {
             return Err(Error::input(format!("`{}` is set or varied twice; keep one", factor.name())));
         }
         Ok(())
     }
 
-    fn factors(&self) -> impl Iterator<Item = Factor> {
-        self.set.iter().map(|(factor, _)| *factor).chain(self.vary.iter().map(|axis| axis.factor))
+    fn factors(&self) -> impl Iterator<Item = &Factor> {
+        self.set.iter().map(|(factor, _)| factor).chain(self.vary.iter().map(|axis| &axis.factor))
     }
 
     /// Takes what `other` sets and varies, in place of whatever this says of the same factors.
     pub(crate) fn overrule(&mut self, other: Self) {
-        self.set.retain(|(factor, _)| !other.factors().any(|it| it == *factor));
+        self.set.retain(|(factor, _)| !other.factors().any(|it| it == factor));
         self.vary.retain(|axis| !other.set.iter().any(|(factor, _)| *factor == axis.factor));
         self.set.extend(other.set);
         for axis in other.vary {

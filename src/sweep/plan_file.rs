@@ -153,7 +153,7 @@ fn axis(source: &Source, factor: Factor, raw: &RawValue) -> Result<Axis> {
         return Axis::parse(factor, &source.word(raw)?);
     }
     if !text.contains('"') {
-        check_commas(factor, text)?;
+        check_commas(&factor, text)?;
     }
     let items: Vec<&RawValue> = options().from_str(text).map_err(|error| source.fault(text, error))?;
     Axis::listing(factor, &items.into_iter().map(|item| source.word(item)).collect::<Result<Vec<_>>>()?)
@@ -181,7 +181,7 @@ fn quoted(text: &str) -> String {
     ron::to_string(text).expect("text is plain data")
 }
 
-fn braces(pairs: impl Iterator<Item = (&'static str, String)>) -> String {
+fn braces(pairs: impl Iterator<Item = (String, String)>) -> String {
     let body = String::from_iter(pairs.map(|(name, value)| format!("        \"{name}\": {},\n", quoted(&value))));
     if body.is_empty() { "{}".into() } else { format!("{{\n{body}    }}") }
 }

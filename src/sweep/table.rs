@@ -13,7 +13,7 @@ use crate::files::Draft;
 use crate::results::text_field;
 
 const COUNTS: &str = "counts";
-const OWN_COLUMNS: [&str; 6] = ["run", "point", "level", "seed", "status", "error"];
+const OWN_COLUMNS: [&str; 5] = ["run", "point", "seed", "status", "error"];
 
 pub(crate) struct Table {
     pub(crate) measures: Vec<String>,
@@ -71,7 +71,7 @@ impl Table {
             }
             None => sweep.failure(run).map_or(Outcome::Missing, Outcome::Failed),
         });
-        Self { outcomes: outcomes.collect(), measures: headings(&paths) }
+        Self { outcomes: outcomes.collect(), measures: headings(&paths, &sweep.design) }
     }
 
     /// The runs with this status, counted from 1.
@@ -129,7 +129,7 @@ fn cell(value: Option<f64>) -> String {
 }
 
 fn point_headings(design: &Design) -> String {
-    design.axes().iter().fold("point".into(), |text, axis| text + "," + axis.factor.column())
+    design.axes().iter().fold("point".into(), |text, axis| text + "," + &axis.factor.column())
 }
 
 fn point_cells(design: &Design, point: usize) -> String {
@@ -157,9 +157,9 @@ fn each_number(value: &Value, path: &mut Vec<String>, take: &mut impl FnMut(&[St
 }
 
 /// `counts.events.mating` is `events_mating`. The section is named too only where that would clash.
-fn headings(paths: &[Vec<String>]) -> Vec<String> {
-    let mut taken =
-        Vec::from_iter(OWN_COLUMNS.into_iter().chain(Factor::settable().map(Factor::column)).map(String::from));
+fn headings(paths: &[Vec<String>], design: &Design) -> Vec<String> {
+    let factors = Factor::settable().chain(design.axes().iter().map(|axis| axis.factor.clone()));
+ let mut taken = Vec::from_iter(OWN_COLUMNS.map(String::from).into_iter().chain(factors.map(|it| it.column())));
     let fixed = taken.len();
     for path in paths {
         let plain = |keys: &[String]| keys.join("_").replace(|letter: char| !letter.is_alphanumeric(), "_");
