@@ -153,6 +153,7 @@ impl Workbench {
             Command::Quit => return self.leave(Next::Quit),
             Command::Resize => self.dialog = Some(Box::new(Resize::of(studio.document.level()))),
             Command::Resolution => self.dialog = Some(Box::new(Resolution(studio.document.level().map.cell_m()))),
+            Command::Experiments => self.experiments.is_open ^= true,
             Command::Help => self.dialog = Some(Box::new(Help)),
             Command::Undo => return self.revise(Revision::Undo),
             Command::Redo => return self.revise(Revision::Redo),

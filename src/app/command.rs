@@ -42,6 +42,7 @@ pub(super) enum Command {
     Bookmark,
     InPoint,
     OutPoint,
+    Experiments,
     Fit,
     ZoomIn,
     ZoomOut,
@@ -142,6 +143,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (InPoint, "Set the in point", plain(Key::I)),
                     (OutPoint, "Set the out point", plain(Key::O)),
                 ],
+                &[(Experiments, "Experiments…", plain(Key::F2))],
             ],
         ),
         (

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::Workbench;
 use super::dialogs::{FilePicker, Import, Purpose, Question};
 use super::document::Document;
+use super::experiments::Experiments;
 use super::memory::{self, Autosave};
 use super::notices::Notice;
 use super::recorder::Recorder;
@@ -25,6 +26,8 @@ pub(super) enum Next {
     Open(PathBuf),
     /// A level that has just been made, imported or recovered, and the file that it belongs in.
     Start(Box<Level>, Option<PathBuf>),
+    /// A run of an experiment, with its number.
+    Watch(Box<Level>, usize),
     Quit,
 }
 
@@ -35,6 +38,11 @@ pub(super) fn is_map(file: &Path) -> bool {
 
 impl Workbench {
     pub(super) fn leave(&mut self, next: Next) -> Result<()> {
+        if let Next::Open(file) = &next
+            && Experiments::opens(file)
+        {
+            return self.experiments.open(file);
+        }
         // A map opens in the import dialog, which comes back here with its level.
         if let Next::Open(file) = &next
             && is_map(file)
@@ -60,6 +68,12 @@ impl Workbench {
             Next::Start(level, file) => {
                 self.take_up(Document::unsaved(*level, file));
                 self.restart();
+            }
+            Next::Watch(level, run) => {
+                self.take_up(Document::opened(*level, None));
+                self.restart();
+                self.play(true);
+                self.notices.add(Notice::news(format!("This is run {run}. F2 goes back to the experiment.")));
             }
             Next::Open(file) if Timeline::is_saved_run(&file) => self.open_run(&file)?,
             Next::Open(source) => {

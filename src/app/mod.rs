@@ -6,6 +6,7 @@ mod command;
 mod dialogs;
 mod document;
 mod editor;
+mod experiments;
 mod filing;
 mod jobs;
 mod keyboard;
@@ -49,6 +50,7 @@ pub struct Workbench {
     editor: editor::Editor,
     map_view: map_view::MapView,
     tab: panels::Tab,
+    experiments: experiments::Experiments,
     dialog: Option<Box<dyn Dialog>>,
     notices: notices::Notices,
     /// Asked for since the last frame.
@@ -74,6 +76,7 @@ impl Workbench {
             studio,
             map_view: Default::default(),
             tab: Default::default(),
+            experiments: Default::default(),
             notices: Default::default(),
             pending: Vec::new(),
             asked: 0,
@@ -113,6 +116,7 @@ impl Workbench {
         self.read_keys_and_drops(ctx, &mut actions);
         panels::show(ui, &self.studio, &mut self.editor, &mut self.tab, &mut actions);
         let map_area = self.map_view.show(ui, &mut self.studio, &mut self.editor, &mut actions);
+        self.experiments.show(ctx, &self.studio, &mut actions);
         self.dialog.take_if(|dialog| !dialog.show(ctx, &self.studio, &mut actions));
         self.notices.show(ctx, map_area);
 
@@ -184,6 +188,11 @@ impl Workbench {
     /// Opens a level, a saved run or a map, as dropping it on the window does.
     pub fn open(&mut self, file: &Path) {
         self.pending.push(Action::Leave(filing::Next::Open(file.into())));
+    }
+
+    /// Names the thigmo program, for a host that is not that program itself.
+    pub fn run_experiments_with(&mut self, program: PathBuf) {
+        self.experiments.pool.program = program;
     }
 
     /// The window closes once any unsaved work has been seen to.

@@ -160,7 +160,7 @@ impl Args {
         };
         if let Some(sources) = sources {
             plan.levels =
-                sources.iter().map(|it| NamedLevel::from_source(it, &self.level(it)?)).collect::<Result<_>>()?;
+                sources.iter().map(|it| Ok(NamedLevel::from_source(it, self.level(it)?))).collect::<Result<_>>()?;
         }
         plan.overrule(flags);
         plan.duration_s = self.duration_s.unwrap_or(plan.duration_s);

@@ -67,7 +67,9 @@ pub(super) fn read(text: &str) -> Result<Level> {
     let mut level = Level::new(document.name.clone(), source.map(&document, terrains)?);
     let mut species = level.species.to_vec();
     for entry in &document.species {
-        source.checked(entry, |entry: species::Entry| entry.add_to(&mut species).and_then(|_| Species::check_list(&species)))?;
+        source.checked(entry, |entry: species::Entry| {
+            entry.add_to(&mut species).and_then(|_| Species::check_list(&species))
+        })?;
     }
     level.species = species.into();
     let mut mice = 0;

@@ -54,7 +54,9 @@ impl Design {
         }
         let design = Self { plan, axes, points, rhythms };
         // Each level must have the species that the plan names.
-        (0..design.runs()).step_by(design.rhythms[0].0 * design.plan.seeds).try_for_each(|run| design.level_of(run).map(drop))?;
+        (0..design.runs())
+            .step_by(design.rhythms[0].0 * design.plan.seeds)
+            .try_for_each(|run| design.level_of(run).map(drop))?;
         Ok(design)
     }
 

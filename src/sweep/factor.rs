@@ -74,6 +74,32 @@ impl Factor {
         }
     }
 
+    pub(crate) fn group(&self) -> &'static str {
+        match self {
+            Self::Parameter(Param { group, .. }) | Self::Trait(Param { group, .. }, _) => group,
+            _ => "General",
+        }
+    }
+
+    /// What it means, and what it can be.
+    pub(crate) fn about(&self) -> String {
+        match self {
+            Self::Parameter(it) => format!("{}\n{}", it.meaning, it.range_text()),
+            Self::Trait(it, _) => format!("{}\n{}", it.meaning, it.range_text()),
+            Self::Mice => "So many adults at random free places, instead of the level's mice.".into(),
+            Self::Level | Self::Preset => self.every_value(),
+        }
+    }
+
+    /// As a list, or nothing if there are too many.
+    pub(crate) fn every_value(&self) -> String {
+        match self {
+            Self::Preset => Preset::ALL.map(Preset::name).join(", "),
+            _ if self.kind() == Some(Kind::Switch) => "false, true".into(),
+            _ => String::new(),
+        }
+    }
+
     fn kind(&self) -> Option<Kind> {
         match self {
             Self::Parameter(Param { kind, .. }) | Self::Trait(Param { kind, .. }, _) => Some(*kind),
@@ -102,10 +128,16 @@ impl Factor {
         match self {
             Self::Parameter(it) => it.parse(text),
             Self::Trait(it, _) => it.parse(text),
-            Self::Preset => text.parse().map(|preset| Preset::ALL.iter().take_while(|it| **it != preset).count() as f64),
+            Self::Preset => {
+                text.parse().map(|preset| Preset::ALL.iter().take_while(|it| **it != preset).count() as f64)
+            }
             Self::Level | Self::Mice => {
                 let refusal = format!("`{}` cannot be `{text}`; use a whole number up to {MAX_MICE}", self.name());
-                text.parse().ok().filter(|count| *count <= MAX_MICE).map(|it| it as f64).ok_or(Error::input(refusal))
+                text.parse::<usize>()
+                    .ok()
+                    .filter(|count| *count <= MAX_MICE)
+                    .map(|it| it as f64)
+                    .ok_or(Error::input(refusal))
             }
         }
     }
@@ -235,9 +267,7 @@ pub(super) fn check_commas(factor: &Factor, list: &str) -> Result<()> {
 /// A step has its factor's unit, but need not be within its range.
 fn step_size(factor: &Factor, text: &str) -> Option<f64> {
     let step = match factor.kind() {
-        Some(Kind::Number { unit, .. }) => {
-            crate::units::parse_number(text.trim().trim_end_matches(unit))
-        }
+        Some(Kind::Number { unit, .. }) => crate::units::parse_number(text.trim().trim_end_matches(unit)),
         Some(Kind::Duration { .. }) => crate::units::parse_duration(text).ok(),
         _ => factor.parse(text).ok(),
     };

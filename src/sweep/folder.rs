@@ -27,6 +27,7 @@ const FAILED: &str = "failed";
 const UNFINISHED: &str = "unfinished";
 const SUMMARY: &str = "summary.json";
 
+#[derive(Clone)]
 pub(crate) struct Sweep {
     pub(crate) path: PathBuf,
     pub(crate) design: Design,

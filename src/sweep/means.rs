@@ -12,7 +12,8 @@ const MOST_CURVES: usize = 6;
 /// Every point has the same seeds, so several points are first averaged within each seed, which is the replicate.
 pub(super) fn over_seeds(design: &Design, table: &Table, measure: usize, points: &[usize]) -> Summary {
     let seeds = design.plan().seeds;
-    let values = |seed| points.iter().filter_map(move |point| table.outcomes[point * seeds + seed].value(measure));
+    let values =
+        |seed: usize| points.iter().filter_map(move |point| table.outcomes[point * seeds + seed].value(measure));
     Summary::of((0..seeds).map(|seed| Summary::of(values(seed)).mean))
 }
 
@@ -51,7 +52,7 @@ pub(crate) fn curves(design: &Design, table: &Table, measure: usize, axis: usize
 
 fn along(design: &Design, table: &Table, measure: usize, axis: usize, mut points: Vec<usize>) -> Vec<(f64, Estimate)> {
     let is_quantity = design.axes()[axis].factor.is_quantity();
-    let x = |point| if is_quantity { design.points()[point][axis] } else { design.place(point, axis) as f64 };
+    let x = |point: usize| if is_quantity { design.points()[point][axis] } else { design.place(point, axis) as f64 };
     points.sort_by_key(|&point| design.place(point, axis));
     let groups = points.chunk_by(|&a, &b| design.place(a, axis) == design.place(b, axis));
     let mut means =

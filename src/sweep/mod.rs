@@ -6,11 +6,11 @@
 mod design;
 mod factor;
 mod folder;
-mod means;
+pub(crate) mod means;
 mod page;
 mod plan;
 mod plan_file;
-mod pool;
+pub(crate) mod pool;
 mod shard;
 pub(crate) mod slurm;
 mod table;
@@ -18,9 +18,7 @@ mod table;
 pub(crate) use design::Design;
 pub(crate) use factor::{Axis, Factor};
 pub(crate) use folder::Sweep;
-#[cfg(feature = "app")]
-pub(crate) use means::{Curve, curves};
 pub(crate) use plan::{NamedLevel, Plan};
-pub(crate) use pool::{Headway, PROGRESS_VARIABLE, Pool};
+pub(crate) use pool::{PROGRESS_VARIABLE, Pool};
 pub(crate) use shard::{Shard, numbers_text};
 pub(crate) use table::{Outcome, Table};

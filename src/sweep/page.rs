@@ -66,8 +66,9 @@ fn sensitivity(page: &mut Page, design: &Design, table: &Table, measures: &[usiz
     if spans.is_empty() {
         return;
     }
-    let mut grid =
-        report::Table::new(["Measure".into()].into_iter().chain(spans.iter().map(|&it| design.axes()[it].factor.label())));
+    let mut grid = report::Table::new(
+        ["Measure".into()].into_iter().chain(spans.iter().map(|&it| design.axes()[it].factor.label())),
+    );
     for &measure in measures {
         let cells = spans.iter().map(|&axis| rank_correlation(design, table, measure, axis).text());
         grid.row([table.measures[measure].clone()].into_iter().chain(cells));

@@ -8,7 +8,7 @@ use crate::level::Level;
 use crate::results::TrackFormat;
 use crate::units::{duration_text, parse_duration, seconds};
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct Plan {
     pub(crate) name: String,
     pub(crate) levels: Vec<NamedLevel>,
@@ -28,7 +28,7 @@ pub(crate) struct Plan {
     pub(crate) tracks: TrackFormat,
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub(crate) struct NamedLevel {
     /// Its word in the results, which is also fit to name a file.
     pub(crate) name: String,
@@ -36,14 +36,14 @@ pub(crate) struct NamedLevel {
 }
 
 impl NamedLevel {
-    /// Runs read their level from a file, so it is held as that file would give it.
-    pub(crate) fn new(name: String, level: &Level) -> Result<Self> {
-        Ok(Self { name, level: Level::from_ron(&level.to_ron_in_full())? })
+    /// Named after its file, or its built-in name.
+    pub(crate) fn from_source(source: &Path, level: Level) -> Self {
+        Self { name: source.file_stem().unwrap_or_default().to_string_lossy().into_owned(), level }
     }
 
-    /// Named after its file, or its built-in name.
-    pub(crate) fn from_source(source: &Path, level: &Level) -> Result<Self> {
-        Self::new(source.file_stem().unwrap_or_default().to_string_lossy().into_owned(), level)
+    /// Whether this, read from a sweep's folder, is what `other` would be after the same journey.
+    fn is_copy_of(&self, other: &Self) -> bool {
+        self.level == other.level || Level::from_ron(&other.level.to_ron_in_full()).is_ok_and(|copy| copy == self.level)
     }
 }
 
@@ -123,7 +123,7 @@ impl Plan {
         if let Some(((name, value), _)) = own.iter().zip(&others).find(|(own, other)| own != other) {
             return Some(format!("`{name}: {}`", Vec::from_iter(value.lines().map(str::trim)).join(" ")));
         }
-        let changed = self.levels.iter().zip(&other.levels).find(|(own, other)| own != other);
+        let changed = self.levels.iter().zip(&other.levels).find(|(own, other)| !own.is_copy_of(other));
         changed.map(|(own, _)| format!("another version of the level `{}`", own.name))
     }
 }

@@ -142,7 +142,7 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
         let path = if is_built_in && !folder.join(&name).is_file() { name.into() } else { folder.join(name) };
         // A fault in the level keeps its own file and line, after the plan's.
         let level = open_level(&path).map_err(|error| source.blame(raw, Error::input(error.to_string())))?;
-        plan.levels.push(NamedLevel::from_source(&path, &level)?);
+        plan.levels.push(NamedLevel::from_source(&path, level));
     }
     Ok(plan)
 }

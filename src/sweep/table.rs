@@ -159,7 +159,7 @@ fn each_number(value: &Value, path: &mut Vec<String>, take: &mut impl FnMut(&[St
 /// `counts.events.mating` is `events_mating`. The section is named too only where that would clash.
 fn headings(paths: &[Vec<String>], design: &Design) -> Vec<String> {
     let factors = Factor::settable().chain(design.axes().iter().map(|axis| axis.factor.clone()));
- let mut taken = Vec::from_iter(OWN_COLUMNS.map(String::from).into_iter().chain(factors.map(|it| it.column())));
+    let mut taken = Vec::from_iter(OWN_COLUMNS.map(String::from).into_iter().chain(factors.map(|it| it.column())));
     let fixed = taken.len();
     for path in paths {
         let plain = |keys: &[String]| keys.join("_").replace(|letter: char| !letter.is_alphanumeric(), "_");

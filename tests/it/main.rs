@@ -6,6 +6,7 @@ mod levels;
 mod model;
 mod plan;
 mod support;
+mod sweep;
 mod timeline;
 mod video;
 #[cfg(feature = "app")]
