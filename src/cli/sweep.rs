@@ -16,7 +16,7 @@ const MOST_NAMED: usize = 30;
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo sweep enclosure --vary perception_m=0.5,1,2 --seeds 20 --out sight
+  thigmo sweep enclosure --mice 10 --vary perception_m=0.1,0.3,1 --seeds 20 --out sight
   thigmo sweep house --vary mice=4..20by4 --vary preset=wild,paper --out crowd
   thigmo sweep house --vary speed_m_s=0.1..0.5 --vary pause_s=0..2 --hypercube 50 --out cube
   thigmo sweep plan.ron --out big --slurm --sbatch=--time=2:00:00
@@ -179,8 +179,7 @@ impl Args {
         if source != Path::new(PLAN_OF_FOLDER) {
             return Ok(Some(source.clone()).filter(|source| Plan::is_in(source)));
         }
-        let is_a_plan = !self.vary.is_empty() || self.seeds.is_some();
-        if is_a_plan && Sweep::plan_in(&self.out).is_none() {
+        if !self.vary.is_empty() || self.seeds.is_some() && Sweep::plan_in(&self.out).is_none() {
             return Ok(None);
         }
         let mut folders = std::iter::once(&self.out).chain(self.merge.iter().flatten());

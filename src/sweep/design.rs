@@ -137,7 +137,9 @@ fn check(plan: &Plan) -> Result<()> {
     Err(Error::input(match (twice, span, plan.hypercube) {
         _ if names.is_empty() => "there is no level to run; name one".into(),
         _ if plan.seeds == 0 => "there are no seeds; ask for at least 1".into(),
-        _ if plan.first_seed.checked_add(plan.seeds as u64).is_none() => "the seeds are too large; start lower".into(),
+        _ if plan.first_seed.checked_add(plan.seeds as u64).is_none() => {
+            "the seeds would be too large; start lower".into()
+        }
         _ if plan.tracks != TrackFormat::Csv && plan.sample_s.is_none() => {
             "`tracks` gives a format, but none are taken; give `sample` a time, like 1s".into()
         }

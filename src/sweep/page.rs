@@ -14,7 +14,8 @@ const MOST_MARKS: usize = 600;
 pub(super) fn html(design: &Design, table: &Table) -> String {
     let name = design.plan().name.trim();
     let mut page = Page::new(if name.is_empty() { "Experiment" } else { name });
-    let (varying, constant): (Vec<_>, Vec<_>) = (0..table.measures.len()).partition(|&measure| table.varies(measure));
+    let (varying, constant): (Vec<_>, Vec<_>) =
+        table.by_interest(design).into_iter().partition(|&measure| table.varies(measure));
     describe(&mut page, design, table);
     if !varying.is_empty() {
         sensitivity(&mut page, design, table, &varying);
@@ -86,12 +87,19 @@ fn plots(page: &mut Page, design: &Design, table: &Table, measures: &[usize]) {
         page.figures(320, measures.iter().map(|&measure| by_seed(design, table, measure).figure()));
         return;
     }
-    page.note(
-        "Each mark is a mean over seeds, and over any factor that its plot does not show. Whiskers are 95% intervals; \
-         a hypercube's points have theirs in the table.",
-    );
+    let whiskers = if design.plan().seeds > 1 && varied.iter().any(|&axis| design.axes()[axis].list().is_some()) {
+        " Whiskers and bands are 95% intervals."
+    } else {
+        ""
+    };
+    page.note(&format!("Each mark is a mean over seeds, and over any factor that its plot does not show.{whiskers}"));
     let pairs = measures.iter().flat_map(|&measure| varied.iter().map(move |&axis| (measure, axis)));
-    let width_px = if varied.len().is_multiple_of(2) { 480 } else { 320 };
+    // Each measure gets whole rows.
+    let width_px = match varied.len() {
+        2 => 480,
+        4 | 8 => 240,
+        _ => 320,
+    };
     page.figures(width_px, pairs.map(|(measure, axis)| by_factor(design, table, measure, axis).figure()));
 }
 

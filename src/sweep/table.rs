@@ -81,8 +81,15 @@ impl Table {
 
     /// Whether the runs differ in a measure.
     pub(crate) fn varies(&self, measure: usize) -> bool {
-        let mut values = self.outcomes.iter().filter_map(|outcome| outcome.value(measure));
-        values.next().is_some_and(|first| values.any(|value| value != first))
+        differ(&self.outcomes, measure)
+    }
+
+    /// The measures, with first those in which seeds differ, and last those that are the same in every run.
+    pub(crate) fn by_interest(&self, design: &Design) -> Vec<usize> {
+        let mut measures = Vec::from_iter(0..self.measures.len());
+        let by_chance = |measure| self.outcomes.chunks(design.plan().seeds).any(|runs| differ(runs, measure));
+        measures.sort_by_cached_key(|&measure| (!by_chance(measure), !self.varies(measure)));
+        measures
     }
 
     /// Writes the two tables and the report.
@@ -122,6 +129,11 @@ impl Table {
         }
         text
     }
+}
+
+fn differ(outcomes: &[Outcome], measure: usize) -> bool {
+    let mut values = outcomes.iter().filter_map(|outcome| outcome.value(measure));
+    values.next().is_some_and(|first| values.any(|value| value != first))
 }
 
 fn cell(value: Option<f64>) -> String {

@@ -54,8 +54,7 @@ pub(super) fn show(ui: &mut Ui, work: &Work, view: &mut View) -> Option<Wish> {
 
 /// The measure on show: the user's choice, or else the first in which the runs differ.
 fn choose(ui: &mut Ui, design: &Design, table: &Table, view: &mut View) -> Option<usize> {
-    let mut measures = Vec::from_iter(table.measures.iter().map(String::as_str).enumerate());
-    measures.sort_by_cached_key(|(measure, _)| !table.varies(*measure));
+    let measures = Vec::from_iter(table.by_interest(design).into_iter().map(|it| (it, table.measures[it].as_str())));
     let chosen = measures.iter().find(|(_, name)| Some(*name) == view.measure.as_deref());
     let mut measure = chosen.or(measures.first())?.0;
     let labels =

@@ -59,7 +59,7 @@ fn a_hypercube_has_one_point_in_each_slice_of_each_range() {
     let mut orders = BTreeSet::new();
     for half in rows.chunks(20) {
         assert_eq!(BTreeSet::from_iter(column(half, "round_corners")).len(), 1);
-        let shares: [(&str, fn(f64) -> f64); 3] = [
+        let shares: [(_, fn(f64) -> _); 3] = [
             ("speed_m_s", |speed| (speed - 0.1) / 0.4),
             ("sniff_s", |sniff| (sniff.log10() + 2.0) / 3.0),
             ("mice_at_start", |mice| (mice - 0.5) / 20.0),
