@@ -9,5 +9,6 @@ mod support;
 mod sweep;
 mod timeline;
 mod video;
+mod village;
 #[cfg(feature = "app")]
 mod window;
