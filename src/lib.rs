@@ -52,6 +52,6 @@ pub mod internal {
         Biography, Capture, Contact, Entry, Fate, Headcount, Neighbour, Role, Site, SiteStatus, Stage, Tally,
     };
     pub use crate::sim::{Genome, LONGEST_SHORT_STEP_S, MODEL_VERSION};
-    pub use crate::timeline::{Bookmark, Change, Marks, Opened, Timeline};
+    pub use crate::timeline::{Bookmark, Change, Marks, Opened, Reading, Timeline};
     pub use crate::video::{Camera, Chapter, Cue, Film, Finished, Recipe, Shot, check_path, export};
 }

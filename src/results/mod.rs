@@ -27,6 +27,9 @@ pub(crate) use folder::Folder;
 pub(crate) use table::text_field;
 pub(crate) use track_format::TrackFormat;
 
+#[cfg(feature = "app")]
+pub(crate) use places::write_risk;
+
 use crate::error::Result;
 use crate::files::Draft;
 use crate::level::Level;
@@ -57,7 +60,10 @@ impl Plan {
 
     fn is_sound(&self) -> bool {
         let intervals_us = Self::SHORTEST_INTERVAL_US..u64::MAX / 2;
-        [self.sample_us, self.contact_bin_us, self.checkpoint_us].iter().flatten().all(|interval_us| intervals_us.contains(interval_us))
+        [self.sample_us, self.contact_bin_us, self.checkpoint_us]
+            .iter()
+            .flatten()
+            .all(|interval_us| intervals_us.contains(interval_us))
     }
 }
 
