@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
-use crate::level::builtin;
+use crate::level::{Level, MAX_MICE, builtin};
 use crate::results::TrackFormat;
 use crate::sweep::{Axis, Design, Factor, NamedLevel, Outcome, Plan, Pool, Shard, Sweep, Table, numbers_text, slurm};
 use crate::units::parse_duration;
@@ -54,6 +54,9 @@ pub(super) struct Args {
     /// The format of those tracks: csv, csv.gz or parquet [default: csv]
     #[arg(long, value_name = "FORMAT")]
     tracks: Option<TrackFormat>,
+    /// A run fails if its population passes this; raise it and go on to try again [default: 50000, or twice the founders]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_MICE as i64))]
+    max_mice: Option<u32>,
     /// Does only every Nth run, from run I, and leaves the gathering to --merge
     #[arg(long, value_name = "I/N", group = "where", help_heading = "Clusters")]
     shard: Option<Shard>,
@@ -77,8 +80,10 @@ pub(super) fn sweep(args: &Args) -> Result<()> {
     let others: Vec<Sweep> = args.merge.iter().flatten().map(|other| Sweep::open(other)).collect::<Result<_>>()?;
     let sweep = Sweep::begin(&args.out, &args.design()?)?;
     super::remark(sweep.design.size_text());
+    let notes = super::advice::notes(&sweep.design.level_of(0)?, sweep.design.plan().duration_s).collect::<Vec<_>>();
+    notes.into_iter().for_each(|note| super::remark(format_args!("note: {note}")));
     if args.slurm {
-        let pool = Pool::new(args.setup.threads().or(Some(1)));
+        let pool = Pool { max_mice: args.max_mice, ..Pool::new(args.setup.threads().or(Some(1))) };
         if let Some(jobs) = slurm::submit(&sweep, &pool, args.tasks.map(usize::from), &args.sbatch)? {
             let slurm::Submitted { array, tasks, merge } = jobs;
             let what =
@@ -89,7 +94,7 @@ pub(super) fn sweep(args: &Args) -> Result<()> {
         others.iter().try_for_each(|other| sweep.adopt(other))?;
     } else {
         let progress = Progress::in_words();
-        let pool = Pool::new(args.setup.threads());
+        let pool = Pool { max_mice: args.max_mice, ..Pool::new(args.setup.threads()) };
         let shard = args.shard.unwrap_or(Shard::WHOLE);
         let headway = pool.work(&sweep, shard, |headway| progress.go_on_saying(headway.share(), headway))?;
         drop(progress);
@@ -167,6 +172,9 @@ impl Args {
         plan.seeds = self.seeds.unwrap_or(plan.seeds);
         plan.first_seed = self.setup.seed.unwrap_or(plan.first_seed);
         plan.hypercube = self.hypercube.or(plan.hypercube);
+        if !self.setup.release.is_empty() {
+            plan.release.clone_from(&self.setup.release);
+        }
         plan.keep_files |= self.keep_files;
         plan.tracks = self.tracks.unwrap_or(plan.tracks);
         self.sample.iter().try_for_each(|text| plan.set_sample(text))?;
@@ -190,7 +198,7 @@ impl Args {
             .ok_or_else(|| Error::input(cause).in_file(&self.out))
     }
 
-    fn level(&self, source: &Path) -> Result<crate::level::Level> {
+    fn level(&self, source: &Path) -> Result<Level> {
         let mut setup = self.setup.clone();
         setup.source = source.into();
         setup.level()

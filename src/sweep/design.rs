@@ -53,7 +53,7 @@ impl Design {
             rhythms.push((repeats, values.len()));
         }
         let design = Self { plan, axes, points, rhythms };
-        // Each level must have the species that the plan names.
+        // Each level must have the species and the places that the plan names.
         (0..design.runs())
             .step_by(design.rhythms[0].0 * design.plan.seeds)
             .try_for_each(|run| design.level_of(run).map(drop))?;
@@ -109,6 +109,9 @@ impl Design {
         // The general must not undo the particular.
         settings.sort_by_key(|(factor, _)| (*factor != Factor::Preset, matches!(factor, Factor::Trait(_, Some(_)))));
         settings.into_iter().try_for_each(|(factor, value)| factor.apply(value, &mut level))?;
+        if !self.plan.release.is_empty() {
+            level.release(level.mice(), &self.plan.release)?;
+        }
         level.set_seed(self.seed_of(run));
         Ok(level)
     }

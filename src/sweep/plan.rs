@@ -5,6 +5,7 @@ use std::path::Path;
 use super::factor::{Axis, Factor};
 use crate::error::{Error, Result};
 use crate::level::Level;
+use crate::map::Point;
 use crate::results::TrackFormat;
 use crate::units::{duration_text, parse_duration, seconds};
 
@@ -16,6 +17,8 @@ pub(crate) struct Plan {
     /// How many seeds each point is run with, counting up from `first_seed`.
     pub(crate) seeds: usize,
     pub(crate) first_seed: u64,
+    /// Where the mice are let go, if not where the level has them.
+    pub(crate) release: Vec<Point>,
     /// The same in every run.
     pub(crate) set: Vec<(Factor, f64)>,
     pub(crate) vary: Vec<Axis>,
@@ -55,6 +58,7 @@ impl Default for Plan {
             duration_s: 600.0,
             seeds: 10,
             first_seed: 1,
+            release: Vec::new(),
             set: Vec::new(),
             vary: Vec::new(),
             hypercube: None,

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::files::{decode_text, read_bytes};
 use crate::level::read::{Source, options, pairs_in_order};
 use crate::level::{Level, builtin};
+use crate::map::Point;
 use crate::sim::MODEL_VERSION;
 use crate::units::{duration_text, parse_duration};
 
@@ -43,6 +44,8 @@ struct Document<'a> {
     duration: Option<&'a RawValue>,
     seeds: Option<usize>,
     first_seed: Option<u64>,
+    #[serde(default)]
+    release: Vec<Point>,
     #[serde(default, deserialize_with = "pairs_in_order")]
     set: Vec<(String, &'a RawValue)>,
     #[serde(default, deserialize_with = "pairs_in_order")]
@@ -91,6 +94,7 @@ impl Plan {
             ("duration", quoted(&duration_text(self.duration_s))),
             ("seeds", self.seeds.to_string()),
             ("first_seed", self.first_seed.to_string()),
+            ("release", format!("{:?}", Vec::from_iter(self.release.iter().map(|at| (at.x, at.y))))),
             ("set", braces(set.into_iter())),
             ("vary", braces(self.vary.iter().map(|axis| (axis.factor.name(), axis.values_text())))),
             ("hypercube", self.hypercube.map_or("None".into(), |points| points.to_string())),
@@ -119,6 +123,7 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
         name: document.name,
         seeds: document.seeds.unwrap_or(usual.seeds),
         first_seed: document.first_seed.unwrap_or(usual.first_seed),
+        release: document.release,
         hypercube: document.hypercube,
         keep_files: document.keep_files,
         ..usual

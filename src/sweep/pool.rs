@@ -26,6 +26,8 @@ pub(crate) struct Pool {
     /// The thigmo program.
     pub(crate) program: PathBuf,
     pub(crate) cores: usize,
+    /// The population at which a run gives up. No finished run depends on it, so it is no part of a plan.
+    pub(crate) max_mice: Option<u32>,
 }
 
 /// How far a shard has got.
@@ -94,7 +96,13 @@ impl Pool {
         Self {
             program: std::env::current_exe().unwrap_or_else(|_| "thigmo".into()),
             cores: cores.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            max_mice: None,
         }
+    }
+
+    /// The flag for that limit, if there is one, which `run` and `sweep` both take.
+    pub(super) fn limit_flag(&self) -> Option<String> {
+        self.max_mice.map(|count| format!("--max-mice={count}"))
     }
 
     /// Does each run of the shard that has not finished, until `go_on` returns false.
@@ -156,7 +164,7 @@ impl Pool {
         let mut command = Command::new(&self.program);
         command.arg("run").arg(level).arg("--out").arg(work.path().join(OUT));
         command.args(["--for", &duration_text(plan.duration_s), "--threads", &threads.to_string()]);
-        command.args(["--sample", &plan.sample_text(), "--tracks", plan.tracks.name()]);
+        command.args(["--sample", &plan.sample_text(), "--tracks", plan.tracks.name()]).args(self.limit_flag());
         let spawned = io::pipe().and_then(|(output, input)| {
             command.env(PROGRESS_VARIABLE, "1").stdin(Stdio::null()).stdout(input.try_clone()?).stderr(input);
             std::thread::Builder::new().spawn(move || listen(output, |news| _ = tell.send((run, news))))?;
@@ -173,7 +181,10 @@ impl Running {
         let status = self.child.wait().map_err(|error| Error::other(error.to_string()))?;
         match status.code() {
             Some(0) => sweep.keep(self.run, &self.work.path().join(OUT)),
-            Some(_) => Err(Error::other(said.trim().trim_start_matches("error: "))),
+            // The way out that it offers is for a run on its own.
+            Some(_) => {
+                Err(Error::other(said.rsplit("error: ").next().and_then(|it| it.split("; ").next()).unwrap_or(said)))
+            }
             None => Err(Error::other(format!("it was killed ({status}), perhaps for want of memory{said}"))),
         }
     }
@@ -185,7 +196,7 @@ fn listen(output: PipeReader, tell: impl Fn(News)) {
         let line = String::from_utf8_lossy(&line);
         match line.trim().parse() {
             Ok(share) => tell(News::Share(share)),
-            Err(_) if said.len() < 500 && !line.starts_with("note:") => said = format!("{said} {}", line.trim()),
+            Err(_) if said.len() < 2000 && !line.starts_with("note:") => said = format!("{said} {}", line.trim()),
             Err(_) => {}
         }
     }

@@ -34,12 +34,13 @@ pub(crate) fn submit(
     }
     // The scripts run in the sweep's folder, so its name is never read by a shell.
     let (thigmo, cores) = (quoted(&pool.program)?, pool.cores);
+    let limit = pool.limit_flag().map_or(String::new(), |flag| format!(" {flag}"));
     let array = format!(
         "#!/bin/sh\n\
          #SBATCH --job-name=thigmo\n\
          #SBATCH --array={}\n\
          #SBATCH --cpus-per-task={cores}\n\
-         exec {thigmo} sweep --out . --threads {cores} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"\n",
+         exec {thigmo} sweep --out . --threads {cores}{limit} --shard \"$SLURM_ARRAY_TASK_ID/{shards}\"\n",
         numbers_text(&tasks).join(",")
     );
     let merge = format!(

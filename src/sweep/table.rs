@@ -12,7 +12,6 @@ use crate::error::Result;
 use crate::files::Draft;
 use crate::results::text_field;
 
-const COUNTS: &str = "counts";
 const OWN_COLUMNS: [&str; 5] = ["run", "point", "seed", "status", "error"];
 
 pub(crate) struct Table {
@@ -51,7 +50,7 @@ impl Table {
         for run in 0..sweep.design.runs() {
             found.push(sweep.summary(run).map(|summary| {
                 let mut values = Vec::new();
-                for section in [COUNTS, "outcomes"].into_iter().filter(|section| summary[section].is_object()) {
+                for section in ["counts", "outcomes"].into_iter().filter(|section| summary[section].is_object()) {
                     each_number(&summary[section], &mut vec![section.into()], &mut |path, value| {
                         let place = *places.entry(path.to_vec()).or_insert(paths.len());
                         paths.extend((place == paths.len()).then(|| path.to_vec()));
@@ -61,17 +60,22 @@ impl Table {
                 values
             }));
         }
-        // What a run never counted, such as a cause of death, did not happen in it.
-        let unmentioned = Vec::from_iter(paths.iter().map(|path| (path[0] == COUNTS).then_some(0.0)));
+        // A `null` that stands for a whole group of figures is no measure of its own.
+        let is_group =
+            |path: &Vec<String>| paths.iter().any(|other| other.len() > path.len() && other.starts_with(path));
+        let kept = Vec::from_iter((0..paths.len()).filter(|&place| !is_group(&paths[place])));
         let outcomes = found.into_iter().enumerate().map(|(run, found)| match found {
             Some(found) => {
-                let mut values = unmentioned.clone();
+                let mut values = vec![None; paths.len()];
                 found.into_iter().for_each(|(place, value)| values[place] = value);
-                Outcome::Done(values)
+                Outcome::Done(kept.iter().map(|&place| values[place]).collect())
             }
             None => sweep.failure(run).map_or(Outcome::Missing, Outcome::Failed),
         });
-        Self { outcomes: outcomes.collect(), measures: headings(&paths, &sweep.design) }
+        Self {
+            outcomes: outcomes.collect(),
+            measures: headings(kept.iter().map(|&place| &paths[place]), &sweep.design),
+        }
     }
 
     /// The runs with this status, counted from 1.
@@ -169,7 +173,7 @@ fn each_number(value: &Value, path: &mut Vec<String>, take: &mut impl FnMut(&[St
 }
 
 /// `counts.events.mating` is `events_mating`. The section is named too only where that would clash.
-fn headings(paths: &[Vec<String>], design: &Design) -> Vec<String> {
+fn headings<'a>(paths: impl Iterator<Item = &'a Vec<String>>, design: &Design) -> Vec<String> {
     let factors = Factor::settable().chain(design.axes().iter().map(|axis| axis.factor.clone()));
     let mut taken = Vec::from_iter(OWN_COLUMNS.map(String::from).into_iter().chain(factors.map(|it| it.column())));
     let fixed = taken.len();

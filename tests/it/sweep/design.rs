@@ -49,6 +49,26 @@ fn a_trait_of_one_species_is_varied_for_it_alone() {
 }
 
 #[test]
+fn any_number_of_founders_is_let_go_at_the_place_given() {
+    let folder = scratch();
+    let here = folder.path();
+    succeeds(here, "sweep enclosure --release 3,0.7 --vary mice=2,6 --seeds 1 --for 1s --sample 1s --out out");
+    succeeds(here, "run enclosure --release 3,0.7 --mice 6 --for 1s --sample 1s --out alone");
+    assert!(fs::read(here.join("out/runs/2/tracks.csv")).unwrap() == fs::read(here.join("alone/tracks.csv")).unwrap());
+}
+
+#[test]
+fn a_figure_that_is_switched_off_is_empty_and_not_zero() {
+    let folder = scratch();
+    succeeds(folder.path(), "sweep open-field --mice 6 --vary contacts=off,on --seeds 1 --for 20s --out out");
+    let text = fs::read_to_string(folder.path().join("out/results.csv")).unwrap();
+    let names = Vec::from_iter(text.lines().next().unwrap().split(',').filter(|name| name.contains("contacts_")));
+    let rows = rows(&folder.path().join("out"));
+    assert!(names.iter().all(|name| rows[0].text(name).is_empty()));
+    assert!(names.iter().map(|name| rows[1].number(name)).sum::<f64>() > 0.0);
+}
+
+#[test]
 fn a_hypercube_has_one_point_in_each_slice_of_each_range() {
     let folder = scratch();
     let here = folder.path();
@@ -116,7 +136,7 @@ fn whatever_a_summary_counts_becomes_a_column() {
     succeeds(here, "sweep --merge --out out");
     let rows = rows(&here.join("out"));
     for (name, wanted) in [
-        ("taken_barn_owl", ["0", "3"]),
+        ("taken_barn_owl", ["", "3"]),
         ("lag_s", ["", "1.5"]),
         ("seed", ["1", "2"]),
         ("outcomes_seed", ["", "4"]),

@@ -110,6 +110,15 @@ fn a_run_that_crashes_does_not_stop_the_rest() {
 }
 
 #[test]
+fn a_run_past_the_limit_on_mice_fails_until_that_is_raised() {
+    let folder = scratch();
+    let here = folder.path();
+    let message = falls_short(here, "sweep maze --vary mice=30,2 --seeds 1 --for 1s --max-mice 20 --out out");
+    assert!(message.contains("run 1 failed: stopped because the population passed 20\n"), "{message}");
+    assert!(succeeds(here, "sweep --max-mice 40 --out out").contains("2 of 2 runs done"));
+}
+
+#[test]
 fn a_sweep_under_way_is_not_begun_twice() {
     let folder = scratch();
     let here = folder.path();
