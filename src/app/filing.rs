@@ -136,6 +136,7 @@ impl Workbench {
         let studio = &mut self.studio;
         match purpose {
             Purpose::Open => return self.leave(Next::Open(path.into())),
+            Purpose::Experiment => return self.experiments.open(path),
             Purpose::Import => self.dialog = Some(Box::new(Import::of(path))),
             Purpose::SaveAs(then) => {
                 studio.document.save(path)?;

@@ -274,7 +274,7 @@ fn step_size(factor: &Factor, text: &str) -> Option<f64> {
     step.filter(|step| *step > 0.0)
 }
 
-/// So that 0.1 + 0.2 is 0.3.
-fn tidy(value: f64) -> f64 {
+/// To twelve figures, so that 0.1 + 0.2 is 0.3.
+pub(super) fn tidy(value: f64) -> f64 {
     format!("{value:.11e}").parse().unwrap_or(value)
 }

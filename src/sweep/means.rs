@@ -28,7 +28,7 @@ pub(super) fn figures(summary: Summary) -> [Option<f64>; 5] {
 pub(crate) struct Curve {
     /// Empty if it is the only one.
     pub(crate) name: String,
-    /// In rising order of x, which for a factor that is no quantity is the value's place in its list.
+    /// In rising order of x, which for a factor that is no quantity is near the value's place in its list.
     pub(crate) means: Vec<(f64, Estimate)>,
 }
 
@@ -47,7 +47,15 @@ pub(crate) fn curves(design: &Design, table: &Table, measure: usize, axis: usize
         }),
         means: along(design, table, measure, axis, points),
     };
-    groups.into_values().map(curve).collect()
+    let mut curves = Vec::from_iter(groups.into_values().map(curve));
+    if !design.axes()[axis].factor.is_quantity() {
+        // Side by side, so that their intervals do not hide each other.
+        let middle = (curves.len() - 1) as f64 / 2.0;
+        for (nth, curve) in curves.iter_mut().enumerate() {
+            curve.means.iter_mut().for_each(|(x, _)| *x += 0.1 * (nth as f64 - middle));
+        }
+    }
+    curves
 }
 
 fn along(design: &Design, table: &Table, measure: usize, axis: usize, mut points: Vec<usize>) -> Vec<(f64, Estimate)> {

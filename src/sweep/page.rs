@@ -125,11 +125,7 @@ fn by_factor(design: &Design, table: &Table, measure: usize, axis: usize) -> Cha
                 if list.len() > 20 { Mark::Line } else { Mark::JoinedPoints },
                 means.map(|(x, mean)| mean.at(*x)).collect(),
             ),
-            // Side by side, so that their whiskers do not hide each other.
-            Some(_) => {
-                let shift = 0.1 * (nth as f64 - (curves.len() - 1) as f64 / 2.0);
-                (Mark::Points, means.map(|(x, mean)| mean.at(x + shift)).collect())
-            }
+            Some(_) => (Mark::Points, means.map(|(x, mean)| mean.at(*x)).collect()),
         };
         chart.series.push(Series::new(&curve.name, nth, mark, data));
     }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::design::Design;
-use super::factor::Factor;
+use super::factor::{Factor, tidy};
 use super::folder::{MEANS, REPORT, RESULTS, Sweep};
 use super::{means, page};
 use crate::error::Result;
@@ -162,7 +162,7 @@ fn each_number(value: &Value, path: &mut Vec<String>, take: &mut impl FnMut(&[St
         Value::Object(parts) => parts.iter().map(|(key, part)| (key.clone(), part)).collect(),
         Value::Array(parts) => (1..).map(|nth: usize| nth.to_string()).zip(parts).collect(),
         Value::Bool(yes) => return take(path, Some(f64::from(*yes))),
-        Value::Number(_) | Value::Null => return take(path, value.as_f64()),
+        Value::Number(_) | Value::Null => return take(path, value.as_f64().map(tidy)),
         Value::String(_) => return,
     };
     for (key, part) in parts {

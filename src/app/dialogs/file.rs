@@ -15,6 +15,7 @@ use crate::video::Recipe;
 pub(in crate::app) enum Purpose {
     Open,
     Import,
+    Experiment,
     Underlay,
     /// With what is to follow once the level is saved.
     SaveAs(Option<Next>),
@@ -38,6 +39,7 @@ impl FilePicker {
         let (title, endings): (_, &[&str]) = match &purpose {
             Purpose::Open => ("Open a level, a saved run or a map", &[]),
             Purpose::Import => ("Import a picture, a grid or a GIS file", &[]),
+            Purpose::Experiment => ("Open a plan, or a sweep's results.csv", &[]),
             Purpose::Underlay => ("Choose a picture to trace", &[]),
             Purpose::SaveAs(_) => ("Save the level", &["ron"]),
             Purpose::SaveRun => ("Save the run", &["thigmo"]),

@@ -9,9 +9,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Align, Button, Layout, Ui, vec2};
-use egui_file_dialog::{DialogState, FileDialog};
 
 use super::actions::Action;
+use super::dialogs::{FilePicker, Purpose};
 use super::filing::Next;
 use super::look;
 use super::studio::Studio;
@@ -31,14 +31,13 @@ pub(super) struct Experiments {
     /// The sweep on show.
     work: Option<Work>,
     view: results::View,
-    picker: Option<FileDialog>,
     problem: Option<Error>,
 }
 
 impl Default for Experiments {
     fn default() -> Self {
         let (form, view) = Default::default();
-        Self { is_open: false, pool: Pool::new(None), form, work: None, view, picker: None, problem: None }
+        Self { is_open: false, pool: Pool::new(None), form, work: None, view, problem: None }
     }
 }
 
@@ -54,7 +53,7 @@ impl Experiments {
 
     /// Takes up a plan, or a sweep by its folder or its results.
     pub(super) fn open(&mut self, file: &Path) -> Result<()> {
-        self.is_open = true;
+        (self.is_open, self.problem) = (true, None);
         if self.is_busy() {
             return Err(Error::input("an experiment is under way; stop it, or wait for it, and then open another"));
         }
@@ -76,16 +75,11 @@ impl Experiments {
         if self.is_busy() {
             ctx.request_repaint_after(Duration::from_millis(250));
         }
-        if let Some(picker) = &mut self.picker {
-            picker.update(ctx);
-            let (picked, is_open) = (picker.take_picked(), *picker.state() == DialogState::Open);
-            self.picker.take_if(|_| !is_open);
-            self.problem = picked.and_then(|file| self.open(&file).err());
-        }
         let (mut is_open, room) = (self.is_open, ctx.content_rect());
-        let size = vec2(1120.0, 600.0).min(room.size() - vec2(50.0, 110.0));
+        let size = vec2(1140.0, 640.0).min(room.size() - vec2(40.0, 80.0));
         let window = egui::Window::new("Experiments").open(&mut is_open).collapsible(false).fixed_size(size);
         window.pivot(egui::Align2::CENTER_CENTER).default_pos(room.center()).show(ctx, |ui| {
+            let size = ui.available_size();
             ui.set_min_size(size);
             ui.horizontal_top(|ui| {
                 let column = Layout::top_down(Align::Min);
@@ -94,7 +88,7 @@ impl Experiments {
                     egui::ScrollArea::vertical()
                         .id_salt("plan")
                         .auto_shrink(false)
-                        .show(ui, |ui| self.plan(ui, studio));
+                        .show(ui, |ui| self.plan(ui, studio, actions));
                 });
                 ui.separator();
                 ui.allocate_ui_with_layout(ui.available_size(), column, |ui| self.results(ui, actions));
@@ -103,7 +97,7 @@ impl Experiments {
         self.is_open &= is_open;
     }
 
-    fn plan(&mut self, ui: &mut Ui, studio: &Studio) {
+    fn plan(&mut self, ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         ui.add_enabled_ui(!self.is_busy(), |ui| {
             self.form.show(ui, studio);
             ui.add_space(6.0);
@@ -117,8 +111,7 @@ impl Experiments {
                     self.problem = design.and_then(|design| self.run(&design, studio)).err();
                 }
                 if ui.button("Open…").on_hover_text("A plan, or the results.csv of a sweep").clicked() {
-                    let picker = look::file_dialog("Open a plan, or a sweep's results.csv", studio.document.folder());
-                    self.picker.insert(picker).pick_file();
+                    actions.push(Action::ask(FilePicker::new(Purpose::Experiment, studio)));
                 }
             });
         });

@@ -1,8 +1,9 @@
 //! One measure's means against one factor, as in the report.
 
 use bevy_egui::egui::{Color32, Ui};
-use egui_plot::{GridMark, Legend, Line, Plot, Points};
+use egui_plot::{GridMark, Line, Plot, Points};
 
+use crate::app::look;
 use crate::report::series_colour;
 use crate::sweep::means::curves;
 use crate::sweep::{Design, Table};
@@ -15,7 +16,8 @@ pub(super) fn show(ui: &mut Ui, design: &Design, table: &Table, measure: usize, 
         .x_axis_label(own.factor.axis_title())
         .y_axis_label(if is_list { "Mean and 95% interval" } else { "Mean" })
         .y_axis_min_width(36.0)
-        .legend(Legend::default().position(egui_plot::Corner::LeftTop))
+        .show_grid([false, true])
+        .grid_color(Color32::from_gray(190))
         .set_margin_fraction([0.06, 0.15].into())
         .allow_scroll(false)
         .allow_drag(false)
@@ -32,9 +34,16 @@ pub(super) fn show(ui: &mut Ui, design: &Design, table: &Table, measure: usize, 
             .x_axis_formatter(move |mark, _| names.get(mark.value as usize).cloned().unwrap_or_default());
     }
     let curves = curves(design, table, measure, axis);
+    let colour = |nth| Color32::from_hex(series_colour(nth)).unwrap_or_default();
+    ui.horizontal_wrapped(|ui| {
+        for (nth, curve) in curves.iter().enumerate().filter(|_| curves.len() > 1) {
+            look::swatch(ui, [colour(nth).r(), colour(nth).g(), colour(nth).b()]);
+            ui.small(&curve.name);
+        }
+    });
     plot.show(ui, |plot| {
         for (nth, curve) in curves.iter().enumerate() {
-            let colour = Color32::from_hex(series_colour(nth)).unwrap_or_default();
+            let colour = colour(nth);
             let means = Vec::from_iter(curve.means.iter().map(|(x, mean)| [*x, mean.value]));
             for (x, mean) in curve.means.iter().filter(|(_, mean)| is_list && mean.low.is_finite()) {
                 plot.line(Line::new(&curve.name, vec![[*x, mean.low], [*x, mean.high]]).color(colour).width(1.5));

@@ -46,7 +46,7 @@ pub(super) fn show(ui: &mut Ui, work: &Work, view: &mut View) -> Option<Wish> {
     let Some(table) = table else { return wish };
     let measure = choose(ui, design, &table, view);
     if let Some((measure, axis)) = measure.zip(view.axis) {
-        plot::show(ui, design, &table, measure, axis, ui.available_height() * 0.5);
+        plot::show(ui, design, &table, measure, axis, ui.available_height() * 0.48);
     }
     ui.separator();
     rows(ui, design, &table, measure, view.highest_first).map(Wish::Watch).or(wish)
@@ -59,7 +59,8 @@ fn choose(ui: &mut Ui, design: &Design, table: &Table, view: &mut View) -> Optio
     let mut measure = chosen.or(measures.first())?.0;
     let labels =
         Vec::from_iter(design.varied().into_iter().map(|axis| (Some(axis), design.axes()[axis].factor.label())));
-    view.axis = view.axis.or(design.varied().last().copied());
+    let usual_axis = design.varied().into_iter().min_by_key(|&axis| !design.axes()[axis].factor.is_quantity());
+    view.axis = view.axis.or(usual_axis);
     ui.horizontal(|ui| {
         let label = ui.label("Show");
         if look::choice(ui, "measure", &mut measure, &measures).labelled_by(label.id).changed() {
