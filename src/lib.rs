@@ -8,9 +8,11 @@
 mod analysis;
 #[cfg(feature = "app")]
 mod app;
+mod blind;
 mod cli;
 mod error;
 mod files;
+mod fit;
 mod level;
 mod map;
 mod report;
@@ -47,7 +49,7 @@ pub mod internal {
     };
     pub use crate::map::*;
     pub use crate::scene::*;
-    pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4};
+    pub use crate::sim::{Aim, Inspection, Noticed, Openings, WallPosition, figure_4, mean_speed_m_s};
     pub use crate::sim::{
         Biography, Capture, Contact, Entry, Fate, Headcount, Neighbour, Role, Site, SiteStatus, Stage, Tally,
     };

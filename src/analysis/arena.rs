@@ -63,7 +63,7 @@ impl<'a> Arena<'a> {
         let away_m = wall.distance(at);
         Whereabouts {
             by_wall: away_m < wall_m,
-            in_corner: away_m < corner_m && self.meets_second_wall(at, (at - wall) / away_m),
+            in_corner: away_m < corner_m && self.is_corner(at, (at - wall) / away_m, away_m),
             in_centre: away_m > centre_m,
         }
     }
@@ -72,11 +72,26 @@ impl<'a> Arena<'a> {
         at.cmplt(Point::ZERO).any() || at.cmpge(self.map.size_m()).any() || self.map.is_wall(self.map.cell_at(at))
     }
 
-    /// The place itself, or the floor beside it if it is just inside a wall or off the map.
-    fn on_floor(&self, at: Point) -> Option<Point> {
+    pub(super) fn on_map(&self, at: Point) -> Point {
         let inset = Point::splat(1e-6);
-        let at = at.clamp(inset, self.map.size_m() - inset);
+        at.clamp(inset, self.map.size_m() - inset)
+    }
+
+    /// The place itself, or the floor beside it if it is just inside a wall or off the map.
+    pub fn on_floor(&self, at: Point) -> Option<Point> {
+        let at = self.on_map(at);
         if self.map.in_sight(at, at) { Some(at) } else { self.map.nearest_free_place(at) }
+    }
+
+    /// From close by, the steps of a slanted wall can pass for a corner. A true one is also seen from further off.
+    fn is_corner(&self, at: Point, outwards: Point, away_m: f64) -> bool {
+        self.meets_second_wall(at, outwards) && {
+            let corner_m = self.bands.corner_m;
+            let room_m = self.map.open_distance(at, outwards, 2.0 * corner_m) / 2.0;
+            let further = at + outwards * (0.7 * corner_m - away_m).clamp(0.0, room_m);
+            let wall = self.map.nearest_wall(further, corner_m);
+            wall.is_some_and(|(_, wall)| self.meets_second_wall(further, (further - wall).normalize_or(outwards)))
+        }
     }
 
     /// Looks both ways along the nearest wall. A second look, from further out, gives the slant of what the first met.

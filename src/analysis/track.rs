@@ -21,7 +21,7 @@ pub struct Track {
     pub name: String,
     /// Each is later than the last. Frames in which the animal was not found have none.
     pub fixes: Vec<Fix>,
-    /// Whether it comes straight from a simulation, and so has no tracker's errors to clean away.
+    /// Whether it comes straight from a simulation, and so has no tracker's jumps to clean away.
     pub exact: bool,
 }
 
@@ -60,6 +60,14 @@ impl Track {
         self.fixes.last().map_or(0.0, |last| last.t_s - self.fixes[0].t_s)
     }
 
+    /// On the straight line between two fixes, or at the nearer end of the track. It must have a fix.
+    pub fn place_at(&self, t_s: f64) -> Point {
+        let next = self.fixes.partition_point(|fix| fix.t_s <= t_s);
+        let from = self.fixes[next.saturating_sub(1)];
+        let to = self.fixes.get(next).filter(|_| next > 0);
+        to.map_or(from.at, |to| from.at.lerp(to.at, (t_s - from.t_s) / (to.t_s - from.t_s)))
+    }
+
     /// The usual time between its rows.
     pub fn interval_s(&self) -> f64 {
         let mut intervals_s: Vec<f64> = self.fixes.windows(2).map(|pair| pair[1].t_s - pair[0].t_s).collect();
@@ -95,13 +103,17 @@ impl Method {
         rows.iter().enumerate().filter(is_sound).map(|(_, fix)| *fix).collect()
     }
 
+    /// The rows of a track that was sampled slowly are not gaps.
+    pub fn longest_bridged_s(&self, track: &Track) -> f64 {
+        self.max_gap_s.max(1.5 * track.interval_s()) + SLACK_S
+    }
+
     /// Cleans a track, and resamples it from the first row left.
     pub fn samples(&self, track: &Track) -> Samples {
         let fixes = self.cleaned(track);
         let (step_s, start_s) = (self.step_s, fixes.first().map_or(0.0, |fix| fix.t_s));
         let count = fixes.last().map_or(0, |last| ((last.t_s - start_s + SLACK_S) / step_s) as usize + 1);
-        // The rows of a track that was sampled slowly are not gaps.
-        let max_gap_s = self.max_gap_s.max(1.5 * track.interval_s()) + SLACK_S;
+        let max_gap_s = self.longest_bridged_s(track);
         let mut before = 0;
         let place = |sample: usize| {
             let t_s = start_s + sample as f64 * step_s;
@@ -147,11 +159,5 @@ impl Samples {
             let (from, to) = from.zip(to)?;
             Some(libm::atan2(from.perp_dot(to), from.dot(to)).to_degrees())
         })
-    }
-
-    /// The places in order, with each unbroken stretch as one item.
-    pub fn stretches(&self) -> impl Iterator<Item = Vec<Point>> + '_ {
-        let stretches = self.places.split(Option::is_none).filter(|stretch| !stretch.is_empty());
-        stretches.map(|stretch| stretch.iter().flatten().copied().collect())
     }
 }

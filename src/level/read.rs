@@ -90,12 +90,7 @@ pub(super) fn read(text: &str) -> Result<Level> {
         level.preset = source.word(preset)?.parse().map_err(|error| source.blame(preset, error))?;
         level.params = Params::of(level.preset);
     }
-    for (index, (name, value)) in document.params.iter().enumerate() {
-        level.set(name, &source.word(value)?).map_err(|error| source.blame(value, error))?;
-        if document.params[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
-            return Err(source.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
-        }
-    }
+    source.set_params(&document.params, |name, value| level.set(name, value))?;
     level.seed = document.seed.unwrap_or(level.seed);
     level.georeference =
         document.georeference.map(|raw| source.checked(raw, super::Georeference::checked)).transpose()?;
@@ -240,6 +235,20 @@ impl Source<'_> {
     pub(crate) fn word(&self, raw: &RawValue) -> Result<String> {
         let text = raw.trim().get_ron();
         if text.starts_with('"') { self.checked(raw, Ok) } else { Ok(text.into()) }
+    }
+
+    pub(super) fn set_params(
+        &self,
+        pairs: &[(String, &RawValue)],
+        mut set: impl FnMut(&str, &str) -> Result<()>,
+    ) -> Result<()> {
+        for (index, (name, value)) in pairs.iter().enumerate() {
+            set(name, &self.word(value)?).map_err(|error| self.blame(value, error))?;
+            if pairs[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
+                return Err(self.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
+            }
+        }
+        Ok(())
     }
 
     /// A newer format may not even parse, so its number is looked for first, where a level states it.

@@ -12,7 +12,9 @@ use super::perception::Percepts;
 use super::population::{Mouse, Roster};
 use super::records::{Entry, Stage};
 use super::rodent::{AgentId, Origin, Rodent};
-use crate::level::{Condition, Sex, SpeciesId, Thing};
+use super::sway;
+use super::temperament::Temperament;
+use crate::level::{Condition, Level, Sex, SpeciesId, Thing};
 use crate::map::{Point, degrees};
 
 /// An animal at one instant: a row of `tracks.csv`.
@@ -21,7 +23,7 @@ use crate::map::{Point, degrees};
 pub struct Animal {
     pub id: AgentId,
     pub sex: Sex,
-    /// Metres east and north of the map's bottom-left corner.
+    /// Metres east and north of the map's bottom-left corner, with any sway and tracker noise.
     pub at: Point,
     pub desire: Desire,
     /// Its word in `tracks.csv`, such as `along_wall`.
@@ -45,16 +47,17 @@ impl Animal {
     }
 
     /// A level's mouse like this one, starting at `at`.
-    pub(crate) fn as_thing(&self, at: Point, level: &crate::level::Level) -> Thing {
+    pub(crate) fn as_thing(&self, at: Point, level: &Level) -> Thing {
         let species = (self.species != SpeciesId::default()).then(|| level.species(self.species).name.clone());
         Thing::Mouse { at, sex: self.sex, condition: self.condition, heading_deg: None, species }
     }
 }
 
-type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &'a Path);
+type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &'a Path, &'a Temperament);
 
-fn animal((id, origin, rodent, desire, motion, path): Looks, t_s: f64) -> Animal {
+fn animal((id, origin, rodent, desire, motion, path, temperament): Looks, level: &Level, t_s: f64) -> Animal {
     let (at, facing, course) = (path.at(t_s), path.facing_at(t_s), path.course_at(t_s));
+    let at = sway::seen_at(level, *id, temperament, at, t_s);
     let motion = path.activity_at(t_s).unwrap_or_else(|| motion.activity(t_s > 0.0)).name();
     let (species, stage, condition) = (rodent.species, rodent.stage(), rodent.condition());
     let desire = path.desire_at(t_s).unwrap_or(*desire);
@@ -62,8 +65,12 @@ fn animal((id, origin, rodent, desire, motion, path): Looks, t_s: f64) -> Animal
 }
 
 impl Mouse {
-    pub(super) fn seen_at(&self, t_s: f64) -> Animal {
-        animal((&self.id, &self.origin, &self.rodent, &self.desire, &self.motion, &self.path), t_s)
+    pub(super) fn seen_at(&self, level: &Level, t_s: f64) -> Animal {
+        animal(
+            (&self.id, &self.origin, &self.rodent, &self.desire, &self.motion, &self.path, &self.temperament),
+            level,
+            t_s,
+        )
     }
 }
 
@@ -83,14 +90,14 @@ impl Simulation {
     /// The same at an instant within the last tick, along each animal's path.
     #[doc(hidden)]
     pub fn animals_at(&self, t_s: f64) -> Vec<Animal> {
-        let mut animals = Vec::with_capacity(self.population());
+        let (level, mut animals) = (self.level(), Vec::with_capacity(self.population()));
         if let Some(mut query) = self.world.try_query::<(Looks, &Life)>() {
             let is_now = t_s >= self.time_s();
             let living = query.iter(&self.world).filter(|(_, life)| is_now || life.includes(t_s));
-            living.for_each(|(looks, _)| animals.push(animal(looks, t_s)));
+            living.for_each(|(looks, _)| animals.push(animal(looks, level, t_s)));
         }
         let departed = self.world.resource::<Ledger>().departed.iter();
-        animals.extend(departed.filter(|mouse| mouse.life.includes(t_s)).map(|mouse| mouse.seen_at(t_s)));
+        animals.extend(departed.filter(|mouse| mouse.life.includes(t_s)).map(|mouse| mouse.seen_at(level, t_s)));
         animals.sort_by_key(|animal| animal.id);
         animals
     }

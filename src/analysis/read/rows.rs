@@ -11,13 +11,13 @@ const NOT_PREY: [&str; 3] = ["cat", "person", "vehicle"];
 const MISSING: [&str; 8] = ["", "-", "na", "nan", "n/a", "#n/a", "null", "none"];
 const MAX_MAGNITUDE: f64 = 1e15;
 
-pub(super) struct Row {
+pub(crate) struct Row {
     line: usize,
     cells: csv::StringRecord,
 }
 
 /// The rows that are not blank.
-pub(super) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
+pub(crate) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
     let row = move |mut cells: csv::StringRecord| {
@@ -26,7 +26,9 @@ pub(super) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
             place.line() as usize + text.as_bytes()[place.byte() as usize..].iter().take_while(|&&b| b == b'\n').count()
         });
         if separator == b' ' {
-            cells = cells.iter().filter(|cell| !cell.is_empty()).collect();
+            // NumPy writes `# t x y`, whose mark is no column.
+            let words = Vec::from_iter(cells.iter().filter(|cell| !cell.is_empty())).join(" ");
+            cells = words.replacen("# ", "#", 1).split(' ').collect();
         }
         Row { line, cells }
     };
@@ -34,8 +36,14 @@ pub(super) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
 }
 
 impl Row {
-    pub(super) fn cells(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
         self.cells.iter().map(str::trim)
+    }
+
+    /// A spreadsheet's `#N/A` or `#DIV/0!` is a value.
+    fn is_comment(&self) -> bool {
+        let is_value = |rest: &str| rest == "N/A" || rest.ends_with('!') && !rest.contains(char::is_lowercase);
+        self.cell(0).strip_prefix('#').is_some_and(|rest| !is_value(rest))
     }
 
     pub(super) fn width(&self) -> usize {
@@ -43,16 +51,16 @@ impl Row {
     }
 
     /// Empty past the row's end.
-    pub(super) fn cell(&self, column: usize) -> &str {
+    pub(crate) fn cell(&self, column: usize) -> &str {
         self.cells.get(column).unwrap_or_default().trim()
     }
 
-    pub(super) fn refuse(&self, cause: impl Into<String>) -> Error {
+    pub(crate) fn refuse(&self, cause: impl Into<String>) -> Error {
         Error::input(cause).at_line(self.line)
     }
 
     /// `None` for a missing value.
-    pub(super) fn number(&self, column: usize) -> Result<Option<f64>> {
+    pub(crate) fn number(&self, column: usize) -> Result<Option<f64>> {
         let cell = self.cell(column);
         // No tracker groups thousands, so a comma is a decimal one.
         let number = cell.parse().or_else(|_| cell.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse());
@@ -161,7 +169,7 @@ pub(super) fn collect(
     let mut table = Table { animals: Vec::new(), landmarks: vec![Vec::new(); layout.landmarks.len()] };
     let mut numbers = HashMap::new();
     let (mut frames, mut repeats, mut first_repeat) = (Vec::new(), 0, None);
-    for row in rows.filter(|row| !row.cell(0).starts_with('#') || row.cell(0).eq_ignore_ascii_case("#n/a")) {
+    for row in rows.filter(|row| !row.is_comment()) {
         if row.cells().skip(layout.width).any(|cell| !cell.is_empty()) {
             return Err(row.refuse(format!(
                 "the row has {} cells, and the column names {}; if its commas are decimal ones, separate cells by `;`",

@@ -1,5 +1,6 @@
 //! The panels round the map. Each reads the `Studio` and adds to a list of `Action`s.
 
+mod analysis;
 mod events;
 mod fields;
 mod inspector;

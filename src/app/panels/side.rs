@@ -5,7 +5,7 @@
 
 use bevy_egui::egui::{Button, Panel, ScrollArea, Ui, vec2};
 
-use super::{events, inspector, level, parameters, plots, species};
+use super::{analysis, events, inspector, level, parameters, plots, species};
 use crate::app::actions::Action;
 use crate::app::studio::Studio;
 use crate::level::SpeciesId;
@@ -18,6 +18,7 @@ pub(in crate::app) enum Tab {
     Parameters,
     Level,
     Events,
+    Analysis,
     Species,
 }
 
@@ -28,10 +29,11 @@ const TABS: &[(Tab, &str, f32)] = &[
     (Tab::Parameters, "Parameters", 306.0),
     (Tab::Level, "Level", 306.0),
     (Tab::Events, "Events", 306.0),
+    (Tab::Analysis, "Analysis", 330.0),
     (Tab::Species, "Species", 306.0),
 ];
 /// So many of the first always have a button. Any other gets one when it has been opened.
-const STANDING_TABS: usize = 5;
+const STANDING_TABS: usize = 6;
 
 #[derive(Default)]
 pub(in crate::app) struct Side {
@@ -79,6 +81,7 @@ impl Side {
             Tab::Parameters => parameters::show(ui, studio, actions),
             Tab::Level => level::show(ui, studio, actions),
             Tab::Events => events::show(ui, studio, actions),
+            Tab::Analysis => analysis::show(ui, studio, actions),
             Tab::Species => species::show(ui, studio, &mut self.species, actions),
         }
     }
