@@ -96,11 +96,6 @@ impl Setup {
     }
 }
 
-fn name_and_value(setting: &str) -> Result<(&str, &str)> {
-    let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
-    setting.split_once('=').ok_or_else(refusal)
-}
-
 fn find_species(level: &mut Level, name_or_file: &Path) -> Result<SpeciesId> {
     if name_or_file.extension().is_none() && !name_or_file.is_file() {
         return level.species_named(Some(&name_or_file.to_string_lossy()));
