@@ -19,6 +19,7 @@ mod report;
 mod results;
 mod scene;
 mod sim;
+mod sweep;
 mod timeline;
 mod units;
 mod video;

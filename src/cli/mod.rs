@@ -14,6 +14,7 @@ mod remake;
 mod replay;
 mod run;
 mod setup;
+mod sweep;
 mod tracks;
 mod window;
 
@@ -47,6 +48,8 @@ struct Cli {
 enum Command {
     /// Run without a window, and write tracks and events as CSV
     Run(run::Args),
+    /// Run many times, over seeds, parameters and levels, and gather the results
+    Sweep(Box<sweep::Args>),
     /// Make a video or a picture, with no display
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
@@ -74,6 +77,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window::open(&cli.setup, &cli.real),
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Fit(args)) => fit::fit(&args),

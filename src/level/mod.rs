@@ -11,7 +11,7 @@ pub(crate) mod param_file;
 pub(crate) mod params;
 mod peopling;
 mod plots;
-mod read;
+pub(crate) mod read;
 mod reshape;
 mod scatter;
 pub(crate) mod species;

@@ -12,6 +12,7 @@ mod population;
 mod streams;
 mod summary;
 mod table;
+mod track_format;
 mod tracks;
 mod trapping;
 mod zones;
@@ -25,6 +26,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
 pub(crate) use table::text_field;
+pub(crate) use track_format::TrackFormat;
 
 #[cfg(feature = "app")]
 pub(crate) use places::write_risk;
@@ -33,7 +35,7 @@ use crate::error::Result;
 use crate::files::Draft;
 use crate::level::Level;
 use crate::sim::{EventKind, Simulation};
-use folder::{CHECKPOINT, LEVEL, SAVED_RUN, SUMMARY, TRACKS};
+use folder::{CHECKPOINT, LEVEL, SAVED_RUN, SUMMARY};
 use ledger::Ledger;
 use streams::Streams;
 use table::Table;
@@ -45,6 +47,8 @@ pub(crate) struct Plan {
     pub(crate) end_us: u64,
     /// The time between rows of `tracks.csv`, or `None` for no such file.
     pub(crate) sample_us: Option<u64>,
+    #[serde(default)]
+    pub(crate) track_format: TrackFormat,
     /// The time that one row of `contacts.csv` may span, or `None` for the whole run.
     pub(crate) contact_bin_us: Option<u64>,
     /// The time between checkpoints.
@@ -83,7 +87,7 @@ impl Results {
     pub(crate) fn begin(folder: Folder, level: &Level, plan: Plan) -> Result<(Self, Simulation)> {
         let tracks = plan.sample_us.map(|every_us| {
             let header = tracks::header(level);
-            Table::begin(&folder.draft(TRACKS), &header).map(|table| Tracks { table, every_us, next_us: 0 })
+            Table::begin(&folder.draft(plan.track_format.streamed_file()), &header).map(|table| Tracks { table, every_us, next_us: 0 })
         });
         let mut simulation = Simulation::new(level);
         let mut results = Self {
@@ -109,7 +113,7 @@ impl Results {
         let table = |name, extent| Table::resume(&folder.draft(name), &folder.published(name), extent);
         let tracks = checkpoint.tracks.zip(plan.sample_us).map(|(extent, every_us)| {
             let next_us = (snapshot.time_us() / every_us + 1) * every_us;
-            table(TRACKS, extent).map(|table| Tracks { table, every_us, next_us })
+            table(plan.track_format.streamed_file(), extent).map(|table| Tracks { table, every_us, next_us })
         });
         let simulation = Simulation::restore(snapshot);
         let results = Self {
@@ -184,6 +188,7 @@ impl Results {
         let summary = format!("{:#}\n", summary::summary(simulation, &self.plan, &self.ledger, wall_time_s));
         self.streams.secure()?;
         self.tracks.as_mut().map(|tracks| tracks.table.secure()).transpose()?;
+        self.plan.track_format.finish(&self.folder, checkpoint.is_some())?;
         Draft::holding(&self.folder.draft(LEVEL), self.level.to_ron_in_full().as_bytes())?.finish()?;
         Draft::holding(&self.folder.draft(SUMMARY), summary.as_bytes())?.finish()?;
         if let Some(checkpoint) = checkpoint {

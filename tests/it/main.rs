@@ -9,6 +9,7 @@ mod levels;
 mod model;
 mod plan;
 mod support;
+mod sweep;
 mod timeline;
 mod video;
 mod village;

@@ -2,6 +2,7 @@
 
 mod analysing;
 mod drawing;
+mod experimenting;
 mod filing;
 mod life;
 mod placing;
