@@ -58,10 +58,13 @@ fn cost(navigator: &Navigator, courses: &[(Map, Task)]) -> f64 {
 /// A line of a constant or a term, as its first name and its pieces, some of which are numbers.
 fn pieces(line: &str) -> Option<(&str, impl Iterator<Item = &str>)> {
     let name = line.trim_start().strip_prefix("(\"")?.split('"').next()?;
-    Some((name, line.split_inclusive([' ', '[', ']', ',', ')']).flat_map(|piece| {
-        let (body, end) = piece.split_at(piece.len() - 1);
-        [body, end]
-    })))
+    Some((
+        name,
+        line.split_inclusive([' ', '[', ']', ',', ')']).flat_map(|piece| {
+            let (body, end) = piece.split_at(piece.len() - 1);
+            [body, end]
+        }),
+    ))
 }
 
 /// Scales one number, wherever the same variable has it, so that terms which share a corner go on sharing it.
@@ -75,7 +78,9 @@ fn mutated(text: &str, unit: &mut impl FnMut() -> f64) -> String {
     let (chosen, old) = numbers[(unit() * numbers.len() as f64) as usize];
     let new: f64 = format!("{:.1e}", old * libm::exp(1.2 * (unit() - 0.5))).parse().expect("it is a number");
     let line = |line: &str| match pieces(line).filter(|(name, _)| *name == chosen) {
-        Some((_, all)) => all.map(|piece| if piece.parse() == Ok(old) { new.to_string() } else { piece.into() }).collect(),
+        Some((_, all)) => {
+            all.map(|piece| if piece.parse() == Ok(old) { new.to_string() } else { piece.into() }).collect()
+        }
         None => line.to_string(),
     };
     text.lines().map(|text| line(text) + "\n").collect()

@@ -111,6 +111,36 @@ impl Write for Draft {
     }
 }
 
+/// Refuses at once a folder that results could not go in.
+pub(crate) fn check_folder(folder: &Path) -> Result<()> {
+    if folder.ancestors().any(Path::is_file) {
+        return Err(Error::input("this is a file, or lies in one; results need a folder").in_file(folder));
+    }
+    Ok(())
+}
+
+/// Writes files that belong together. Any earlier ones of these names, even of those that have no bytes this time,
+/// first move to a folder of their own, which is returned.
+pub(crate) fn write_together<'a>(
+    folder: &Path,
+    files: impl IntoIterator<Item = (&'a str, Option<Vec<u8>>)>,
+) -> Result<Option<PathBuf>> {
+    let draft = |(name, bytes): (&'a str, Option<Vec<u8>>)| {
+        Ok((name, bytes.map(|bytes| Draft::holding(&folder.join(name), &bytes)).transpose()?))
+    };
+    let drafts: Vec<_> = files.into_iter().map(draft).collect::<Result<_>>()?;
+    let (aside, mut moved) = (numbered(&folder.join("earlier"), "-"), false);
+    for (name, _) in drafts.iter().filter(|(name, _)| folder.join(name).exists()) {
+        let kept = aside.join(name);
+        fs::create_dir_all(kept.parent().unwrap_or(&aside))
+            .and_then(|()| fs::rename(folder.join(name), &kept))
+            .map_err(|error| write_failed(&kept, error))?;
+        moved = true;
+    }
+    drafts.into_iter().filter_map(|(_, draft)| draft).try_for_each(Draft::finish)?;
+    Ok(moved.then_some(aside))
+}
+
 pub(crate) fn write_failed(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::other(format!("writing failed: {error}; earlier files are unharmed")).in_file(path)
 }

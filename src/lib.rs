@@ -11,13 +11,16 @@ mod app;
 mod cli;
 mod error;
 mod files;
+mod fuzzy;
 mod level;
 mod map;
+mod navigation;
 mod report;
 mod results;
 mod scene;
 mod sim;
 mod timeline;
+mod trials;
 mod units;
 mod video;
 
@@ -32,6 +35,10 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 pub mod internal {
     pub mod analysis {
         pub use crate::analysis::*;
+    }
+    pub mod navigation {
+        pub use crate::fuzzy::*;
+        pub use crate::navigation::*;
     }
     pub mod report {
         pub use crate::report::*;

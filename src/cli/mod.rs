@@ -3,6 +3,7 @@
 mod export;
 mod import;
 mod levels;
+mod navigate;
 mod params;
 mod progress;
 mod record;
@@ -48,6 +49,8 @@ enum Command {
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
     Export(export::Args),
+    /// Send the fuzzy navigator and its rivals to a goal, and measure their paths
+    Navigate(Box<navigate::Args>),
     /// List the parameters
     Params,
     /// List the built-in levels
@@ -64,6 +67,7 @@ pub fn main() -> ExitCode {
         Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
+        Some(Command::Navigate(args)) => navigate::navigate(&args),
         Some(Command::Params) => params::list(),
         Some(Command::Levels) => levels::list(),
     };

@@ -42,10 +42,14 @@ impl Setup {
         self.mice.into_iter().try_for_each(|count| level.set_mice(count))?;
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
         for setting in &self.settings {
-            let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
-            let (name, value) = setting.split_once('=').ok_or_else(refusal)?;
+            let (name, value) = name_and_value(setting)?;
             level.set(name, value)?;
         }
         Ok(level)
     }
+}
+
+pub(super) fn name_and_value(setting: &str) -> Result<(&str, &str)> {
+    let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
+    setting.split_once('=').ok_or_else(refusal)
 }

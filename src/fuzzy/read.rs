@@ -80,7 +80,12 @@ impl<'a> Reader<'a> {
     }
 
     /// The entry for each name, given that there is exactly one.
-    fn one_each<'b, T>(&self, entries: &'b [(&'a str, T)], what: &str, names: &[&str]) -> Result<Vec<&'b (&'a str, T)>> {
+    fn one_each<'b, T>(
+        &self,
+        entries: &'b [(&'a str, T)],
+        what: &str,
+        names: &[&str],
+    ) -> Result<Vec<&'b (&'a str, T)>> {
         let mut found = vec![None; names.len()];
         for entry in entries {
             if found[self.find(entry.0, &format!("a {what}"), names)?].replace(entry).is_some() {
@@ -110,11 +115,15 @@ impl<'a> Reader<'a> {
             let is_input = |variable: usize| variable < self.words.inputs.len();
             let shape = Trapezoid::new(corners).filter(|shape| shape.0.iter().all(|x| x.abs() <= LARGEST_CORNER));
             let fault = match shape {
-                None => format!("`{name}` needs 3 or 4 corners in rising order, like [0, 0.5, 1], each within a million"),
+                None => {
+                    format!("`{name}` needs 3 or 4 corners in rising order, like [0, 0.5, 1], each within a million")
+                }
                 Some(_) if name.is_empty() || name.contains(char::is_whitespace) => {
                     format!("the term `{name}` must be one word; join its parts with `_`")
                 }
-                Some(_) if terms.iter().any(|term| term.variable == variable && term.name.eq_ignore_ascii_case(name)) => {
+                Some(_)
+                    if terms.iter().any(|term| term.variable == variable && term.name.eq_ignore_ascii_case(name)) =>
+                {
                     format!("`{of}` has the term `{name}` twice; keep one")
                 }
                 Some(Trapezoid([a, b, c, d])) if is_input(variable) && a == b && c == d => {
@@ -142,7 +151,9 @@ impl<'a> Reader<'a> {
         let terms = Vec::from_iter(terms_of(terms, self.words.inputs.len() + output));
         if let Some(pair) = terms.windows(2).find(|pair| (0..4).any(|k| pair[0].shape.0[k] > pair[1].shape.0[k])) {
             let [low, high] = [pair[0].name, pair[1].name];
-            return Err(self.blame(high, format!("a corner of `{high}` lies below the same corner of `{low}`; raise it")));
+            return Err(
+                self.blame(high, format!("a corner of `{high}` lies below the same corner of `{low}`; raise it"))
+            );
         }
         let shapes = Vec::from_iter(terms.iter().map(|term| term.shape));
         let centroids = shapes.iter().map(|shape| shape.centroid()).collect();
@@ -169,7 +180,13 @@ impl<'a> Reader<'a> {
         let words = Vec::from_iter(text.split_whitespace());
         let clauses = Vec::from_iter(words.chunks(4));
         let is_sound = |(index, clause): (usize, &&[&str])| {
-            let opening = if index == 0 { "if" } else if index + 1 < clauses.len() { "and" } else { "then" };
+            let opening = if index == 0 {
+                "if"
+            } else if index + 1 < clauses.len() {
+                "and"
+            } else {
+                "then"
+            };
             matches!(clause, [first, _, is, _] if first.eq_ignore_ascii_case(opening) && is.eq_ignore_ascii_case("is"))
         };
         let [conditions @ .., last] = clauses.as_slice() else { return Err(self.blame(text, "this rule is empty")) };

@@ -102,7 +102,7 @@ impl Level {
         let level = if let Some(level) = builtin::open(&name).filter(|_| !source.is_file()) {
             level?
         } else if !source.exists() && source.extension().is_none() {
-            let way_out = suggest(&name, builtin::names());
+            let way_out = suggest(&name, builtin::names().chain(builtin::navigation_names()));
             return Err(Error::input(format!("there is no file or built-in level called `{name}`; {way_out}")));
         } else if Self::is_level_file(source) {
             Self::from_ron(&files::decode_text(&files::read_bytes(source)?)).map_err(|error| error.in_file(source))?

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, suggest};
-use crate::units;
+use crate::{navigation, units};
 
 /// A whole set of parameter values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -132,6 +132,7 @@ const fn duration(min: f64, max: f64) -> Kind {
 const SHARE: Kind = number("", 0.0, 1.0);
 const ASSUMED: &str = "assumption";
 const PAPER: &str = "Sall et al. 2019 (value assumed)";
+const NAVIGATOR: &str = "Jaafar and McKenzie 2008 (value assumed)";
 const OPEN_FIELD: &str = "assumption, guided by open-field tracks";
 
 // name: type = [wild, paper], kind and range, label, meaning, source.
@@ -150,6 +151,13 @@ declare! {
         wall_gap_m: f64 = [0.03, 0.03], number("m", 0.005, 0.5), "Gap to the wall", "From a wall's face to the middle of a mouse that follows it.", OPEN_FIELD;
         round_corners: bool = [true, true], Kind::Switch, "Round corners", "Remember the wall's side and turn round outside corners. Off: Figure 4 as printed.", "reconstructed from Sall et al. 2019, Figure 6";
         affinity_weight: f64 = [1.0, 0.0], number("", 0.0, 5.0), "Terrain preference", "How strongly a terrain's affinity biases wandering. 0: not at all.", PAPER;
+    }
+    "Fuzzy navigator" {
+        optimism: f64 = [0.5, 0.5], SHARE, "Optimism", "0: a heading is judged by the behaviour that likes it least. 1: by the one that likes it most.", NAVIGATOR;
+        sensor_cell_m: f64 = [0.1, 0.1], number("m", 0.02, 100.0), "Sensor cell", "The navigator's unit of length, whatever the map's cells. It decides four times a cell.", NAVIGATOR;
+        sensor_range_cells: f64 = [5.0, 5.0], number("cells", 3.0, 20.0), "Sensor range", "How many sensor cells ahead it sees.", "Jaafar and McKenzie 2008";
+        sensor_noise: f64 = [0.1, 0.1], SHARE, "Sensor noise", "Each distance that it reads is wrong by up to this share.", NAVIGATOR;
+        escape: bool = [true, true], Kind::Switch, "Escape routine", "Skirt the wall when the behaviours get no nearer to the goal.", "reconstructed from Jaafar and McKenzie 2008, Figure 5";
     }
     "Darts and pauses" {
         dart_s: f64 = [1.1, 1.1], duration(0.2, 600.0), "Dart", "Mean duration of a burst of movement.", OPEN_FIELD;
@@ -232,6 +240,17 @@ impl Params {
         let param = Param::named(name)?;
         (param.put)(self, param.parse(text)?);
         Ok(())
+    }
+
+    pub fn navigation(&self) -> navigation::Settings {
+        navigation::Settings {
+            cell_m: self.sensor_cell_m,
+            range_cells: self.sensor_range_cells as f32,
+            noise: self.sensor_noise as f32,
+            optimism: self.optimism as f32,
+            escape: self.escape,
+            speed_m_s: self.speed_m_s,
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {

@@ -138,7 +138,8 @@ impl Detour {
     fn may_leave(&self, situation: &Situation, nearest: f32) -> bool {
         let open = self.open_way(situation);
         let on_wall_side = sign(self.side) * situation.bearing < -FRAC_PI_4;
-        open >= situation.distance || (!on_wall_side && open > self.gap && situation.distance - open < nearest - self.gap)
+        open >= situation.distance
+            || (!on_wall_side && open > self.gap && situation.distance - open < nearest - self.gap)
     }
 }
 
@@ -152,7 +153,9 @@ impl Skirting {
     fn turn(&mut self, situation: &Situation, side: Side, gap: f32) -> f32 {
         // Deep in a corner no heading keeps the full gap, so it is regained little by little.
         let kept = gap.min(1.3 * situation.scan.nearest());
-        let berth = |away: f32| if away > kept { libm::asinf(kept / away) } else { FRAC_PI_2 + FRAC_PI_4 * (1.0 - away / kept) };
+        let berth = |away: f32| {
+            if away > kept { libm::asinf(kept / away) } else { FRAC_PI_2 + FRAC_PI_4 * (1.0 - away / kept) }
+        };
         // Angles are measured away from the wall's side.
         let (sign, mut pivot) = (sign(side), situation.recall(self.pivot));
         let angle = sign * angle_of(pivot);
@@ -177,13 +180,19 @@ impl Skirting {
 
 impl Lap {
     fn from(situation: &Situation) -> Self {
-        Self { mark: situation.fix(Vec2::ZERO), facing: situation.facing.as_vec2(), decisions: 0, spell: 2 * SHORTEST_LAP }
+        Self {
+            mark: situation.fix(Vec2::ZERO),
+            facing: situation.facing.as_vec2(),
+            decisions: 0,
+            spell: 2 * SHORTEST_LAP,
+        }
     }
 
     fn is_complete(&mut self, situation: &Situation, gap: f32) -> bool {
         let now = Self::from(situation);
         self.decisions += 1;
-        let is_back = self.decisions >= SHORTEST_LAP && now.mark.distance(self.mark) < gap && now.facing.dot(self.facing) > 0.7;
+        let is_back =
+            self.decisions >= SHORTEST_LAP && now.mark.distance(self.mark) < gap && now.facing.dot(self.facing) > 0.7;
         if is_back {
             *self = now;
         } else if self.decisions == self.spell {

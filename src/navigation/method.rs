@@ -65,6 +65,10 @@ impl Navigator {
         Self::new(method, method.built_in_rules()).expect("the built-in rules are sound")
     }
 
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
     pub fn rules(&self) -> &Rules {
         &self.rules
     }

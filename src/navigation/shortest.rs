@@ -40,7 +40,9 @@ impl<'a> Corners<'a> {
     /// From one free place to another. `None` if walls part them.
     pub fn shortest_path(&self, from: Point, to: Point) -> Option<Vec<Point>> {
         let map = self.map;
-        if !map.in_sight(from, to) && !shapes::flood(map, map.cell_at(from), |cell| !map.is_wall(cell)).contains(&map.cell_at(to)) {
+        if !map.in_sight(from, to)
+            && !shapes::flood(map, map.cell_at(from), |cell| !map.is_wall(cell)).contains(&map.cell_at(to))
+        {
             return None;
         }
         let nodes = Vec::from_iter([(from, 0.0), (to, 0.0)].into_iter().chain(self.corners.iter().copied()));
@@ -53,7 +55,8 @@ impl<'a> Corners<'a> {
             for &next in &open {
                 let (way, next_slope) = (nodes[next].0 - here, nodes[next].1);
                 // A taut path only grazes a corner: it never points into its wall cell, or straight out of it.
-                let lean = if way.abs().min_element() < 4.0 * OFFSET_CELLS * map.cell_m() { 0.0 } else { way.x * way.y };
+                let lean =
+                    if way.abs().min_element() < 4.0 * OFFSET_CELLS * map.cell_m() { 0.0 } else { way.x * way.y };
                 if lean * slope <= 0.0 && lean * next_slope <= 0.0 {
                     let length_m = gone_m[current] + way.length();
                     if length_m < gone_m[next] && map.in_sight(here, nodes[next].0) {

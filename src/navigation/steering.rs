@@ -41,7 +41,8 @@ impl Command {
         let speed = self.speed.clamp(0.0, 1.0) * (1.0 - 2.0 * (self.turn - turn).abs() / SHARPEST_TURN).max(0.0);
         // Two rays on each side of the new course.
         let first = (turn / RAY_SPACING + RAYS as f32 / 2.0 - 1.5) as usize;
-        let free = situation.scan.at_least(situation.scan.readings[first..first + 4].iter().copied().fold(f32::MAX, lesser));
+        let free =
+            situation.scan.at_least(situation.scan.readings[first..first + 4].iter().copied().fold(f32::MAX, lesser));
         let safe_m = f64::from(SAFE_SHARE * free) * settings.cell_m - SAFE_MARGIN_M;
         let length_m = (f64::from(speed) * settings.stride_m()).min(safe_m).max(0.0);
         Step { turn, course: situation.facing.rotate(direction(f64::from(turn))).normalize(), length_m, escaping }

@@ -15,6 +15,7 @@ use serde_json::{Value, json};
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
+pub(crate) use table::text_field;
 
 use crate::error::Result;
 use crate::files::Draft;

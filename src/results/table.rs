@@ -78,7 +78,7 @@ impl Table {
 }
 
 /// Quotes a user's text as CSV needs, and keeps a spreadsheet from running it as a formula.
-pub(super) fn text_field(text: &str) -> String {
+pub(crate) fn text_field(text: &str) -> String {
     let guard = if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
     if text.contains([',', ';', '"', '\n', '\r']) {
         format!("\"{guard}{}\"", text.replace('"', "\"\""))

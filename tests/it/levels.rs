@@ -132,9 +132,12 @@ fn a_mangled_level_is_refused_or_runs_but_never_panics() {
 fn every_built_in_level_is_listed_runs_and_survives_saving() {
     let folder = scratch();
     let listing = succeeds(folder.path(), "levels");
-    let names: Vec<_> = listing.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    let lines = listing.lines().filter(|line| !line.ends_with(':'));
+    let (experiments, names): (Vec<_>, Vec<_>) =
+        lines.filter_map(|line| line.split_whitespace().next()).partition(|name| name.starts_with("nav-"));
+    assert_eq!(experiments.len(), 17);
     assert_eq!(names, ["house", "enclosure", "open-field", "dead-end", "open-domain", "maze"]);
-    for name in names {
+    for name in names.into_iter().chain(experiments) {
         let (level, file) = (Level::open(name).unwrap(), folder.path().join("saved.ron"));
         level.save(&file).unwrap();
         assert!(Level::open(&file).unwrap() == level, "{name}");

@@ -4,6 +4,7 @@ mod commands;
 mod import;
 mod levels;
 mod model;
+mod navigation;
 mod plan;
 mod support;
 mod timeline;

@@ -104,13 +104,15 @@ fn level_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         .truncate()
         .height(520.0);
     let list = |ui: &mut Ui| {
-        look::section(ui, "Built in");
-        for name in builtin::names() {
+        let mut entry = |ui: &mut Ui, name: &str| {
             let about = |ui: &mut Ui| _ = builtin::open(name).and_then(Result::ok).map(|level| ui.label(level.about));
             if ui.add(Button::selectable(false, name)).on_hover_ui(about).clicked() {
                 actions.push(Action::Leave(Next::Open(name.into())));
             }
-        }
+        };
+        look::section(ui, "Built in");
+        builtin::names().for_each(|name| entry(ui, name));
+        ui.menu_button("Navigation experiments", |ui| builtin::navigation_names().for_each(|name| entry(ui, name)));
         if !studio.memory.recent.is_empty() {
             look::section(ui, "Recent");
             recent(ui, studio, actions);

@@ -58,7 +58,9 @@ impl Roadmap {
             self.choose(rules, situation);
         }
         match self.route.last() {
-            Some(&next) => Command { turn: angle_of(situation.recall(next)) * rules.constant(STEERING), speed: self.speed },
+            Some(&next) => {
+                Command { turn: angle_of(situation.recall(next)) * rules.constant(STEERING), speed: self.speed }
+            }
             None => Command { turn: 1.0, speed: 0.0 },
         }
     }
@@ -95,7 +97,8 @@ impl Roadmap {
                 inputs[3][case] = milestone.beyond;
             }
             let degrees = rules.fuzzify(&inputs);
-            let (merits, speeds) = (rules.centroid(0, DESIRABILITY, &degrees, 0.0), rules.centroid(0, SPEED, &degrees, 1.0));
+            let (merits, speeds) =
+                (rules.centroid(0, DESIRABILITY, &degrees, 0.0), rules.centroid(0, SPEED, &degrees, 1.0));
             for (case, milestone) in batch.iter().enumerate() {
                 if best.is_none_or(|(merit, ..)| merits[case] > merit) {
                     best = Some((merits[case], speeds[case], *milestone));
