@@ -51,18 +51,20 @@ fn the_most_noise_has_a_standard_deviation_just_under_60_percent() {
 
 #[test]
 fn optimism_changes_the_heading_chosen() {
-    // The goal is a little to the left, behind a wall that fills the left of the view.
-    let (level, goal) = (room(0.05, |[x, y]| (2.15..2.25).contains(&x) && y > 2.0), Point::new(3.9, 2.9));
+    // A wall stands between it and the goal, and there is a clear way round, far off to the right.
+    let (level, goal) = (room(0.05, |[x, y]| (2.15..2.25).contains(&x) && y > 1.8), Point::new(3.9, 2.2));
     let (navigator, situation) = (Navigator::built_in(Method::Fuzzy), facing_east(&level, goal, &usual()));
-    let [wary, bold] = [0.0, 1.0].map(|optimism| explain(navigator.rules(), &situation, optimism));
-    let weights = |reasoning: &Reasoning| Vec::from_iter(reasoning.behaviours.iter().map(|it| it.1[reasoning.chosen]));
-    let (least, most) =
-        (|it: &[f32]| it.iter().copied().fold(1.0, f32::min), |it: &[f32]| it.iter().copied().fold(0.0, f32::max));
-    assert!(least(&weights(&wary)) > least(&weights(&bold)) && most(&weights(&bold)) > most(&weights(&wary)));
-    assert_eq!(weights(&wary)[wary.winner], least(&weights(&wary)));
-    assert_eq!(weights(&bold)[bold.winner], most(&weights(&bold)));
+    let [(wary, wary_winner), (bold, bold_winner)] = [0.0, 1.0].map(|optimism| {
+        let Reasoning { behaviours, chosen, winner, .. } = explain(navigator.rules(), &situation, optimism);
+        let mut weights = Vec::from_iter(behaviours.iter().map(|(_, weights, _)| weights[chosen]));
+        let winner = weights[winner];
+        weights.sort_by(f32::total_cmp);
+        (weights, winner)
+    });
+    assert!(wary[0] > bold[0] && bold[2] > wary[2], "{wary:?} and {bold:?}");
+    assert_eq!([wary_winner, bold_winner], [wary[0], bold[2]]);
     let [wary, bold] = [0.0, 1.0].map(|optimism| decision(&level, goal, &Settings { optimism, ..usual() }).turn);
-    assert!(wary < 0.0 && (wary - bold).abs() > 0.1, "{wary} and {bold}");
+    assert!(wary > 0.3 && bold < -0.3, "{wary} and {bold}");
 }
 
 #[test]
