@@ -37,6 +37,12 @@ impl Error {
         self
     }
 
+    /// For an error in text that starts on this line of a larger file.
+    pub(crate) fn counted_from(mut self, first: usize) -> Self {
+        self.line = Some(first + self.line.unwrap_or(1) - 1);
+        self
+    }
+
     pub(crate) fn exit_status(&self) -> u8 {
         if self.bad_input { 2 } else { 1 }
     }

@@ -3,11 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
+use super::setup::{name_and_value, parse_place};
 use crate::error::{Error, Result, suggest};
 use crate::files::{check_folder, decode_text, read_bytes, write_together};
 use crate::level::{ImportOptions, builtin};
 use crate::map::Point;
-use crate::navigation::Navigator;
+use crate::navigation::{Method, Navigator};
 use crate::trials::paper::{self, Evaluation};
 use crate::trials::{Course, Pilot, Seeds, Workers, picture, tables};
 
@@ -34,10 +35,10 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR", default_value = "navigation")]
     out: PathBuf,
     /// The start, in metres [default: near the level's first mouse]
-    #[arg(long, value_name = "X,Y", value_parser = place, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = parse_place, allow_hyphen_values = true)]
     from: Option<Point>,
     /// The goal, in metres [default: the level's first food]
-    #[arg(long, value_name = "X,Y", value_parser = place, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y", value_parser = parse_place, allow_hyphen_values = true)]
     to: Option<Point>,
     /// Runs the paper's whole evaluation on the built-in levels
     #[arg(long, conflicts_with_all = ["sources", "navigators", "from", "to"])]
@@ -61,14 +62,6 @@ pub(super) struct Args {
     import: ImportOptions,
 }
 
-fn place(text: &str) -> Result<Point> {
-    let numbers = text.trim_matches(['(', ')', ' ']).split(',').map(|number| number.trim().parse().ok());
-    match numbers.collect::<Option<Vec<f64>>>().as_deref() {
-        Some(&[x, y]) if x.is_finite() && y.is_finite() => Ok(Point::new(x, y)),
-        _ => Err(Error::input("write a place in metres, with decimal points, like 2.5,0.75")),
-    }
-}
-
 pub(super) fn navigate(args: &Args) -> Result<()> {
     let mut pilots = if args.paper { Pilot::all() } else { pilots(&args.navigators)? };
     if args.print_rules || args.rules.is_some() {
@@ -81,7 +74,10 @@ pub(super) fn navigate(args: &Args) -> Result<()> {
     }
     let built_in = Vec::from_iter(builtin::navigation_names().map(PathBuf::from));
     let sources = if args.paper { &built_in } else { &args.sources };
-    let courses = sources.iter().map(|source| course(source, args)).collect::<Result<_>>()?;
+    let mut courses: Vec<Course> = sources.iter().map(|source| course(source, args)).collect::<Result<_>>()?;
+    if args.rules.is_some() && pilots[0].name() == Method::Fuzzy.name() {
+        courses.iter_mut().for_each(|course| course.level.navigator_rules = None);
+    }
     check_folder(&args.out)?;
 
     // A lone mouse has no use for more, and the runs themselves take the cores.
@@ -132,7 +128,7 @@ fn course(source: &Path, args: &Args) -> Result<Course> {
     let (mut course, remarks) = Course::open(source, &args.import, [args.from, args.to], seeds)?;
     remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
     for setting in &args.settings {
-        let (name, value) = super::setup::name_and_value(setting)?;
+        let (name, value) = name_and_value(setting)?;
         course.level.set(name, value)?;
     }
     Ok(course)

@@ -36,6 +36,9 @@ pub(super) struct Setup {
     /// How mice behave: wild (the default) or paper
     #[arg(long, value_name = "NAME")]
     preset: Option<Preset>,
+    /// A rule file for the fuzzy navigator (see `thigmo navigate --print-rules`)
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
     /// Sets a parameter (see `thigmo params`); repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
@@ -60,6 +63,7 @@ impl Setup {
         if self.populate {
             super::remark(format_args!("note: peopled by rule ({})", level.inventory()));
         }
+        self.rules.iter().try_for_each(|file| level.set_navigator_rules(file))?;
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
         for setting in &self.settings {
             let (name, value) = name_and_value(setting)?;
@@ -87,7 +91,7 @@ fn find_species(level: &mut Level, name_or_file: &Path) -> Result<SpeciesId> {
 }
 
 /// With `;` between them, the numbers may have decimal commas.
-fn parse_place(text: &str) -> Result<Point> {
+pub(super) fn parse_place(text: &str) -> Result<Point> {
     let numbers = text.trim().trim_matches(['(', ')']).split(if text.contains(';') { ';' } else { ',' });
     match numbers.map(|number| parse_length(number, 1.0)).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, y]) => Ok(Point::new(x, y)),

@@ -17,6 +17,7 @@ pub(crate) mod species;
 mod thing;
 mod trapping;
 mod warnings;
+mod wayfinding;
 mod write;
 mod zone;
 
@@ -33,6 +34,7 @@ pub use species::{Species, SpeciesId};
 pub use thing::{Condition, Sex, Stop, Thing};
 pub use trapping::{Occasion, TrapGrid, TrapKind, TrapSchedule};
 pub use warnings::{Warning, warnings};
+pub use wayfinding::Wayfinding;
 pub use zone::{Shape, Zone};
 
 use crate::error::{Error, Result, suggest};
@@ -60,6 +62,7 @@ pub struct Level {
     pub(crate) seed: u64,
     pub(crate) georeference: Option<Georeference>,
     pub(crate) underlay: Option<Underlay>,
+    pub(crate) navigator_rules: Option<wayfinding::OwnRules>,
 }
 
 /// A picture that the editor lays under the map for tracing.
@@ -98,6 +101,7 @@ impl Level {
             seed: 1,
             georeference: None,
             underlay: None,
+            navigator_rules: None,
         }
     }
 

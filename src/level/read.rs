@@ -37,6 +37,7 @@ struct Document<'a> {
     seed: Option<u64>,
     georeference: Option<&'a RawValue>,
     underlay: Option<&'a RawValue>,
+    navigator_rules: Option<&'a RawValue>,
 }
 
 /// A new terrain, or the changes to a standard one.
@@ -103,6 +104,10 @@ pub(super) fn read(text: &str) -> Result<Level> {
         .underlay
         .map(|raw| source.checked(raw, |underlay: Underlay| underlay.check().map(|()| underlay)))
         .transpose()?;
+    if let Some(raw) = document.navigator_rules {
+        let rules = super::wayfinding::OwnRules::read(&source.checked(raw, Ok::<String, _>)?);
+        level.navigator_rules = Some(rules.map_err(|error| error.counted_from(source.line_of(raw.trim().get_ron())))?);
+    }
     level.about = document.about;
     Ok(level)
 }

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::params::{ASSUMED, Param, SHARE, number};
+use super::params::{ASSUMED, Kind, Param, SHARE, number};
 use crate::error::{Error, Result, suggest};
 
 const MAX_SPECIES: usize = 32;
@@ -40,6 +40,7 @@ macro_rules! declare {
 declare! {
     length_factor: number("", 0.2, 10.0), "Size", "How long it is drawn, over `body_length_m`.", ASSUMED;
     speed_factor: number("", 0.1, 4.0), "Speed", "Its running speed, over `speed_m_s`.", ASSUMED;
+    fuzzy_navigator: Kind::Switch, "Fuzzy navigator", "It feels its way to places that it remembers, and takes no route along the walls.", "Jaafar and McKenzie 2008";
     food_g_d: number("g/d", 0.0, 1000.0), "Daily food", "What an adult needs to eat in a day. 0: it never starves.", ASSUMED;
     starvation_d: number("d", 0.1, 100.0), "Starvation", "How long a well-fed adult lives without food.", ASSUMED;
     female_maturity_d: number("d", 1.0, 1000.0), "Female maturity", "The age at which a female can first mate.", SIMMASTO;

@@ -45,6 +45,9 @@ pub enum Thing {
         heading_deg: Option<f64>,
         #[serde(default, skip_serializing_if = "is_usual")]
         species: Option<String>,
+        /// `None` is the way of its species.
+        #[serde(default, skip_serializing_if = "is_usual")]
+        navigator: Option<super::Wayfinding>,
     },
     /// Adults, half of each sex: let go together round `at` or, without it, at free places that the seed chooses.
     Mice {
@@ -163,7 +166,7 @@ macro_rules! place_of {
 
 impl Thing {
     pub fn mouse(at: Point, sex: Sex) -> Self {
-        Self::Mouse { at, sex, condition: Condition::Ready, heading_deg: None, species: None }
+        Self::Mouse { at, sex, condition: Condition::Ready, heading_deg: None, species: None, navigator: None }
     }
 
     pub fn scattered(count: usize) -> Self {

@@ -23,12 +23,19 @@ pub(super) fn write(level: &Level, in_full: bool) -> String {
     fields.extend((in_full || level.seed != 1).then(|| format!("seed: {}", level.seed)));
     fields.extend(level.georeference.as_ref().map(|georeference| format!("georeference: {}", inline(georeference))));
     fields.extend(level.underlay.as_ref().map(|underlay| format!("underlay: {}", inline(underlay))));
+    fields.extend(level.navigator_rules.as_ref().map(|rules| format!("navigator_rules: {}", verbatim(&rules.text))));
     format!("Level(\n    {},\n)\n", fields.join(",\n    "))
 }
 
 fn inline(value: &impl Serialize) -> String {
     let style = ron::ser::PrettyConfig::new().compact_arrays(true).compact_structs(true).compact_maps(true);
     super::read::options().to_string_pretty(value, style).expect("a level's fields are plain data")
+}
+
+/// A raw string, which keeps its lines and its quotes.
+fn verbatim(text: &str) -> String {
+    let fence = "#".repeat(1 + text.split(|letter| letter != '#').map(str::len).max().unwrap_or(0));
+    format!("r{fence}\"{text}\"{fence}")
 }
 
 fn block(name: &str, brackets: &str, lines: impl Iterator<Item = String>) -> Option<String> {

@@ -6,6 +6,7 @@ pub mod ground;
 mod heat;
 mod mouse;
 mod overlays;
+mod sensor;
 pub mod theme;
 mod view;
 mod watcher;
@@ -88,6 +89,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     }
     if let Some(inspection) = &frame.inspection {
         overlays::senses(canvas, view, map, inspection);
+        inspection.navigation.iter().for_each(|it| sensor::rays(canvas, view, it, params.sensor_cell_m));
     }
     for (sex, trail) in &frame.trails {
         overlays::trail(canvas, view, trail, theme::coat(*sex));

@@ -15,6 +15,7 @@ pub const PLATE: Colour = Colour([255, 255, 255, 225]);
 pub const ACCENT: Colour = Colour::rgb([0, 140, 102]);
 pub const HEART: Colour = Colour::rgb([200, 50, 110]);
 pub const WARNING: Colour = Colour::rgb([200, 70, 0]);
+pub const SENSOR: Colour = Colour::rgb([0, 114, 178]);
 pub const ZONE: Colour = Colour::rgb([110, 80, 180]);
 pub(super) const SKIN: Colour = Colour::rgb([232, 160, 160]);
 pub(super) const TAIL: Colour = Colour::rgb([170, 110, 110]);

@@ -48,6 +48,7 @@ impl Simulation {
             .iter_mut(&mut self.world)
             .for_each(|mut disc| disc.radius_m = radius_m);
         self.follow_fixtures(&before);
+        self.follow_wayfinding();
         Ok(())
     }
 
@@ -194,8 +195,9 @@ impl Simulation {
                         condition: was,
                         heading_deg: was_heading,
                         species: was_of,
+                        ..
                     },
-                    &Thing::Mouse { at, sex, condition, heading_deg, ref species },
+                    &Thing::Mouse { at, sex, condition, heading_deg, ref species, .. },
                 ) if *species == was_of => {
                     for entity in self.offspring_of(*index) {
                         if let Some(mut mouse) =

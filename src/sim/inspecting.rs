@@ -39,6 +39,8 @@ pub struct Inspection {
     pub wall_side: Option<Side>,
     pub perception_m: f64,
     pub household: Household,
+    /// While it is on an errand by the fuzzy navigator.
+    pub navigation: Option<super::Navigation>,
     /// Nearest first.
     pub noticed: Vec<Noticed>,
 }
@@ -64,6 +66,7 @@ impl Simulation {
             wall_side: follows_wall.then_some(mouse.heading.side).or(mouse.route.runway.map(|runway| runway.side)),
             perception_m: mouse.disc.radius_m,
             household: self.household(&mouse),
+            navigation: super::navigating::inspect(&mouse, self.level()),
             noticed,
         })
     }
@@ -174,6 +177,7 @@ fn doing(mouse: &Mouse) -> String {
         (Motion::Bound { haste: Haste::Chasing, .. }, _) => return "chasing an intruder".into(),
         (Motion::Bound { .. }, _) if mouse.route.turns.is_empty() => "going straight to the target",
         (Motion::Bound { .. }, _) => "going to the target along the walls",
+        (Motion::Navigating, _) => "feeling its way to the target",
         _ if mouse.route.runway.is_some() => "following a wall",
         (Motion::Adrift { .. } | Motion::ToWall { .. }, _) => "going to the nearest wall",
         (Motion::AlongWall, _) => "following a wall",

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::desire::Reason;
 use super::long_step::Runway;
 use super::motion::{Halt, Haste, Motion};
+use super::navigating::{self, Voyage};
 use super::path::Knot;
 use super::schedule::{Choice, Encounter};
 use super::targeting::STOP_SHORT;
@@ -80,6 +81,9 @@ impl Errand {
 pub(super) struct Route {
     /// The turns that come after the one that it is going to, last first.
     pub(super) turns: Vec<Point>,
+    /// In place of turns, for a mouse that uses the fuzzy navigator.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) voyage: Option<Box<Voyage>>,
     stalls: u8,
     idle_until_s: f64,
     /// In long steps: the runway that it wanders, and the end of a leg that reaches into the next tick.
@@ -101,22 +105,31 @@ pub(super) fn begin(one: &mut One, habitat: &Habitat, errand: Errand) -> bool {
         Errand::Chase(_) => Haste::Chasing,
         _ => Haste::None,
     };
-    let straight = haste != Haste::None && habitat.map().can_walk(here, to);
-    let Some(mut turns) = (if straight { Some(vec![to]) } else { habitat.route(here, to) }) else { return false };
-    turns.reverse();
-    if matches!(errand, Errand::Feed(_)) {
-        turns[0] = to.move_towards(*turns.get(1).unwrap_or(&here), STOP_SHORT * habitat.params().body_length_m);
+    let short_m = if matches!(errand, Errand::Feed(_)) { STOP_SHORT * habitat.params().body_length_m } else { 0.0 };
+    if haste == Haste::None && navigating::is_chosen(one, &habitat.level) {
+        if !navigating::set_out(one, habitat, errand, to, short_m) {
+            return false;
+        }
+        (*one.motion, one.route.turns) = (Motion::Navigating, Vec::new());
+    } else {
+        let straight = haste != Haste::None && habitat.map().can_walk(here, to);
+        let Some(mut turns) = (if straight { Some(vec![to]) } else { habitat.route(here, to) }) else { return false };
+        turns.reverse();
+        if short_m > 0.0 {
+            turns[0] = to.move_towards(*turns.get(1).unwrap_or(&here), short_m);
+        }
+        *one.motion = next_turn(&mut turns, haste, one.path.course());
+        (one.route.turns, one.route.voyage) = (turns, None);
     }
-    *one.motion = next_turn(&mut turns, haste, one.path.course());
     let stalls = if *one.errand == errand { one.route.stalls + 1 } else { 0 };
-    (one.route.turns, one.route.stalls, *one.errand) = (turns, stalls, errand);
+    (one.route.stalls, *one.errand) = (stalls, errand);
     true
 }
 
 pub(super) fn cancel(one: &mut One) {
     *one.errand = Errand::None;
     one.route.turns.clear();
-    if matches!(*one.motion, Motion::Bound { .. } | Motion::Halted { why: Halt::Arrived, .. }) {
+    if matches!(*one.motion, Motion::Bound { .. } | Motion::Navigating | Motion::Halted { why: Halt::Arrived, .. }) {
         *one.motion = Motion::ADRIFT;
     }
 }
@@ -140,7 +153,8 @@ pub(super) fn plan(one: &mut One, around: &mut Surroundings, reason: Reason, now
     if reason == Reason::SeesMate && matches!(one.motion.halt(), Some(Halt::Feeding { .. })) {
         *one.motion = Motion::ADRIFT;
     }
-    if matches!(*one.motion, Motion::Bound { .. } | Motion::Halted { .. } | Motion::Dodging { .. }) {
+    if matches!(*one.motion, Motion::Bound { .. } | Motion::Navigating | Motion::Halted { .. } | Motion::Dodging { .. })
+    {
         return;
     }
     if let Some((to, _)) = one.errand.goal() {
@@ -199,7 +213,7 @@ pub(super) fn carry_on(one: &mut One, around: &mut Surroundings, now_s: f64) {
 fn plan_errands(mut mice: Query<Whole>, mut around: Surroundings) {
     let now_s = around.clock.start_s();
     let has_to_plan = |one: &One| match (*one.motion, *one.errand) {
-        (Motion::Bound { .. }, errand) => !errand.serves(*one.reason),
+        (Motion::Bound { .. } | Motion::Navigating, errand) => !errand.serves(*one.reason),
         (Motion::Halted { .. }, Errand::None) => *one.reason == Reason::SeesMate,
         (_, Errand::None) => one.reason.is_an_errand(),
         _ => true,

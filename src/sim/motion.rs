@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::Habitat;
 use super::dice::Dice;
 use super::gait::Gait;
+use super::navigating::Voyage;
 use super::path::Path;
 use super::wall_following::WallHeading;
 use crate::map::{Point, Side};
@@ -26,6 +27,8 @@ pub(super) enum Motion {
     Approach { to: Point, short_m: f64 },
     /// Going to the next turn of an errand's route.
     Bound { next: Point, haste: Haste },
+    /// Going where the fuzzy navigator says, on an errand with no route.
+    Navigating,
     /// Stepping round another animal, or away from it.
     Dodging { next: Point, then: Option<Point> },
     /// Standing still and turning to `facing`, until the concern that halted it lets it go.
@@ -131,6 +134,7 @@ impl Motion {
             Self::Crossing { .. } => Activity::Crossing,
             Self::Excursion { .. } => Activity::Excursion,
             Self::Approach { .. } => Activity::Approach,
+            Self::Navigating => Activity::Navigating,
             Self::Dodging { .. } => Activity::Dodging,
             Self::Bound { haste: Haste::None, .. } => Activity::OnRoute,
             Self::Bound { haste: Haste::Fleeing, .. } => Activity::Fleeing,
@@ -161,6 +165,7 @@ pub(super) enum Activity {
     InNest,
     Suckling,
     Trapped,
+    Navigating,
 }
 
 impl Activity {
@@ -180,6 +185,7 @@ impl Activity {
             Self::Feeding => "feeding",
             Self::Asleep => "asleep",
             Self::OnRoute => "on_route",
+            Self::Navigating => "navigating",
             Self::Fleeing => "fleeing",
             Self::Chasing => "chasing",
             Self::Hiding => "hiding",
@@ -196,6 +202,7 @@ pub(super) struct Walker<'a> {
     /// Its species' speed, over `speed_m_s`.
     pub(super) speed_factor: f64,
     pub(super) turns: &'a mut Vec<Point>,
+    pub(super) voyage: &'a mut Option<Box<Voyage>>,
     pub(super) path: &'a mut Path,
     pub(super) heading: &'a mut WallHeading,
     pub(super) gait: &'a mut Gait,

@@ -35,13 +35,14 @@ fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mov
     for_each_animal(
         &mut animals,
         |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, (rodent, route))| {
-            let (speed_factor, turns) =
-                (habitat.level.species(rodent.species).traits.speed_factor, &mut route.into_inner().turns);
+            let speed_factor = habitat.level.species(rodent.species).traits.speed_factor;
+            let Route { turns, voyage, .. } = route.into_inner();
             path.restart(start_s);
             let mut walker = Walker {
                 habitat,
                 speed_factor,
                 turns,
+                voyage,
                 path: &mut path,
                 heading: &mut heading,
                 gait: &mut gait,
@@ -107,6 +108,7 @@ fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion
         Motion::Adrift { side } => return wall_following::choose_wall(walker, walker.path.end(), side),
         Motion::AlongWall => return wall_following::follow(walker, pace),
         Motion::Approach { to, short_m } => return approach::close_in(walker, to, short_m, pace, end_s),
+        Motion::Navigating => return super::navigating::go_on(walker, pace),
         Motion::Halted { .. } => return motion,
         Motion::ToWall { landing } => (landing, &|_| Motion::AlongWall),
         Motion::Bound { next, haste } => {

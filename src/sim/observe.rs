@@ -47,7 +47,9 @@ impl Animal {
     /// A level's mouse like this one, starting at `at`.
     pub(crate) fn as_thing(&self, at: Point, level: &crate::level::Level) -> Thing {
         let species = (self.species != SpeciesId::default()).then(|| level.species(self.species).name.clone());
-        Thing::Mouse { at, sex: self.sex, condition: self.condition, heading_deg: None, species }
+        let own = level.things.get(self.origin);
+        let navigator = if let Some(&Thing::Mouse { navigator, .. }) = own { navigator } else { None };
+        Thing::Mouse { at, sex: self.sex, condition: self.condition, heading_deg: None, species, navigator }
     }
 }
 

@@ -24,7 +24,7 @@ use super::places::Places;
 use super::population::Roster;
 use super::records::Fate;
 use super::rhythm::Rhythm;
-use super::rodent::{AgentId, Rodent};
+use super::rodent::{AgentId, Origin, Rodent};
 use super::sites::SiteStates;
 use super::targeting::Target;
 use super::visiting::Whereabouts;
@@ -34,6 +34,7 @@ use super::{Clock, Habitat};
 #[query_data(mutable)]
 pub(super) struct Whole {
     pub(super) id: &'static AgentId,
+    pub(super) origin: &'static Origin,
     pub(super) genome: &'static Genome,
     pub(super) rodent: &'static mut Rodent,
     pub(super) life: &'static mut Life,

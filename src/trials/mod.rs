@@ -142,6 +142,9 @@ fn run_errand(course: &Course, corners: &Corners, nth: usize, pilots: &[Pilot]) 
             }
         };
         let trial = match pilot {
+            Pilot::Sensing(usual) if usual.method() == Method::Fuzzy && course.level.navigator_rules.is_some() => {
+                attempt(map, course.level.navigator(), &settings, &task, visit)
+            }
             Pilot::Sensing(navigator) => attempt(map, navigator, &settings, &task, visit),
             Pilot::WallFollower => wall_follower::attempt(&course.level, &task, visit),
             Pilot::Shortest => {

@@ -6,8 +6,8 @@ use crate::map::Point;
 use crate::scene::{self, Align, Canvas, Colour, Pixel, View, theme};
 use crate::video::Plate;
 
-const STEERED: Colour = Colour::rgb([0, 114, 178]);
-const ESCAPING: Colour = Colour::rgb([213, 94, 0]);
+const STEERED: Colour = theme::SENSOR;
+const ESCAPING: Colour = theme::WARNING;
 const WIDTH: f32 = 1500.0;
 const MARGIN: f32 = 14.0;
 /// Above each map for its name, and below it for its scale.

@@ -12,6 +12,8 @@ pub(super) fn attempt(level: &Level, task: &Task, mut visit: impl FnMut(Point, b
     let mut alone = Level { things: vec![Thing::mouse(task.from, Sex::Male)], seed: task.seed, ..level.clone() };
     alone.set_preset(Preset::Paper);
     alone.params.dt = 1.0;
+    // With no food and no search for any, it has no errand to take it from the wall.
+    alone.params.search_m = 0.0;
     let sees_goal = |at: Point| at.distance(task.to) <= params.perception_m && map.in_sight(at, task.to);
     let (mut simulation, mut trial, mut at) = (Simulation::new(&alone), Trial::default(), task.from);
     let most_s = 2.0 * task.longest_m() / params.speed_m_s;

@@ -102,7 +102,7 @@ fn a_task_that_cannot_be_done_is_refused_with_its_cause() {
         ("empty.scen", "no tasks"),
         ("yard.map", "give `--from x,y`"),
         ("yard.map --from 0.5,0.5 --to 9,1", "outside the map"),
-        ("yard.map --from 0,5,0,5 --to 1,1", "decimal points"),
+        ("yard.map --from 0,5,0,5 --to 1,1", "like 12.5,40"),
         ("split.map --from 0.5,0.5 --to 3.5,0.5", "walls part the start from the goal"),
         ("nav-maze --navigator fuzy", "did you mean `fuzzy`?"),
         ("nav-maze --runs 4000000000", "past the limit"),

@@ -2,6 +2,7 @@
 
 mod command;
 mod equations;
+mod in_the_model;
 mod journeys;
 mod rule_files;
 mod sensing;
