@@ -18,6 +18,7 @@ use serde::{Deserialize, Serialize};
 pub use canvas::{Align, Canvas, Colour, Figure, Pixel};
 pub use furniture::{legend, scale_bar};
 pub use heat::Heat;
+pub use sensor::sensor_dial;
 pub use view::View;
 pub use watcher::{TRAIL_S, Watcher};
 
@@ -89,7 +90,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     }
     if let Some(inspection) = &frame.inspection {
         overlays::senses(canvas, view, map, inspection);
-        inspection.navigation.iter().for_each(|it| sensor::rays(canvas, view, it, params.sensor_cell_m));
+        inspection.navigation.iter().for_each(|it| sensor::on_map(canvas, view, it, params.sensor_cell_m));
     }
     for (sex, trail) in &frame.trails {
         overlays::trail(canvas, view, trail, theme::coat(*sex));

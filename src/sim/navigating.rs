@@ -51,6 +51,14 @@ pub struct Navigation {
     pub speed_share: f64,
 }
 
+impl Navigation {
+    /// In radians to the left.
+    pub fn turn(&self) -> f32 {
+        let facing = self.situation.facing;
+        libm::atan2(facing.perp_dot(self.course), facing.dot(self.course)) as f32
+    }
+}
+
 /// A long step has no room for ten decisions a second.
 pub(super) fn is_chosen(one: &One, level: &Level) -> bool {
     level.params.dt <= LONGEST_SHORT_STEP_S && level.wayfinding(one.origin.0, one.rodent.species) == Wayfinding::Fuzzy
