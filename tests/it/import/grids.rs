@@ -134,7 +134,7 @@ fn more_codes_than_terrains_keep_the_commonest() {
 fn an_imported_level_has_its_files_name_and_some_mice() {
     let (level, notes) = Folder::with("north-pen.txt", ROWS).import_with_notes("north-pen.txt --terrain 7=wall");
     assert!(level.to_ron().contains("name: \"north-pen\""));
-    assert!(matches!(level.things(), [Thing::Mice { count: 2..=20 }]));
+    assert!(matches!(level.things(), [Thing::Mice { count: 2..=20, .. }]));
     assert!(level.map().cell_m() == 1.0 && notes.contains("no cell size"), "{notes}");
 }
 
