@@ -77,7 +77,7 @@ fn a_thing_placed_in_the_past_is_added_to_the_level_of_that_time() {
     [Key::ArrowLeft; 3].into_iter().for_each(|key| user.key(key));
     user.click([3.5, 0.5]);
     user.press("Start a new future");
-    assert_eq!(user.level().things()[2..], [thigmo::internal::Thing::Food { at: [3.5, 0.5].into() }]);
+    assert_eq!(user.level().things()[2..], [thigmo::internal::Thing::food([3.5, 0.5].into())]);
     assert!(*user.bench().frame().level == user.level());
 }
 
@@ -91,6 +91,26 @@ fn a_run_with_bookmarks_is_not_dropped_unasked() {
         user.press(answer);
         assert_eq!(user.now_s(), t_s);
     }
+}
+
+#[test]
+fn bookmarks_count_as_saved_only_once_the_run_is() {
+    let mut user = User::in_yard(PAIR);
+    user.key(Key::K);
+    let save_as = |user: &mut User, name: &str| {
+        user.menu("File", "Save the run");
+        user.chord(CTRL, Key::A);
+        user.enter(name);
+    };
+    // No file system takes so long a name.
+    save_as(&mut user, &"n".repeat(300));
+    user.wait_to_see("writing failed");
+    user.press("Restart");
+    user.press("Cancel");
+    save_as(&mut user, "night");
+    user.wait_to_see("Saved the run");
+    user.press("Restart");
+    assert!(!user.sees("Drop it"));
 }
 
 #[test]
