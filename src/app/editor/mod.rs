@@ -271,6 +271,7 @@ impl Editor {
                         condition: settings.condition,
                         heading_deg: None,
                         species: settings.species.clone(),
+                        navigator: None,
                     })),
                 });
                 Gesture::Idle

@@ -108,6 +108,7 @@ fn mouse(ui: &mut Ui, inspection: &Inspection, studio: &Studio, actions: &mut Ve
         ("Place", format!("{:.2}, {:.2} m", animal.at.x, animal.at.y)),
     ];
     facts(ui, "mouse", rows);
+    super::navigator::show(ui, inspection, studio.level(), actions);
     life::show(ui, inspection, studio, actions);
     if source(studio.level(), animal).is_some() {
         life::part(ui, "How it starts", false, |ui| things::thing(ui, studio.level(), animal.origin, actions));

@@ -104,19 +104,20 @@ fn level_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         .truncate()
         .height(520.0);
     let list = |ui: &mut Ui| {
-        let mut entry = |ui: &mut Ui, name: &str| {
+        let entry = |ui: &mut Ui, name: &str, actions: &mut Vec<Action>| {
             let about = |ui: &mut Ui| _ = builtin::open(name).and_then(Result::ok).map(|level| ui.label(level.about));
             if ui.add(Button::selectable(false, name)).on_hover_ui(about).clicked() {
                 actions.push(Action::Leave(Next::Open(name.into())));
             }
         };
         look::section(ui, "Built in");
-        builtin::names().for_each(|name| entry(ui, name));
-        ui.menu_button("Navigation experiments", |ui| builtin::navigation_names().for_each(|name| entry(ui, name)));
+        builtin::names().for_each(|name| entry(ui, name, actions));
         if !studio.memory.recent.is_empty() {
             look::section(ui, "Recent");
             recent(ui, studio, actions);
         }
+        look::section(ui, "Navigation experiments");
+        builtin::navigation_names().for_each(|name| entry(ui, name, actions));
     };
     ui.allocate_ui(egui::vec2(190.0, 22.0), |ui| picker.show_ui(ui, list).response.labelled_by(label.id));
     if studio.document.is_unsaved() {

@@ -6,6 +6,7 @@ mod inspector;
 mod level;
 mod life;
 mod menu;
+mod navigator;
 mod parameters;
 mod plots;
 mod scrub;

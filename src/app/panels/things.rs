@@ -64,7 +64,7 @@ pub(super) fn thing(ui: &mut Ui, level: &Level, index: usize, actions: &mut Vec<
 
 fn fields(ui: &mut Ui, id: &str, level: &Level, thing: &mut Thing) {
     match thing {
-        Thing::Mouse { at, sex, condition, heading_deg, species: name } => {
+        Thing::Mouse { at, sex, condition, heading_deg, species: name, .. } => {
             species(ui, id, level, name);
             sex_and_condition(ui, "thing", sex, condition);
             place(ui, "Place", at);

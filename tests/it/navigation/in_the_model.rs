@@ -77,8 +77,9 @@ fn it_gives_up_on_food_that_has_been_walled_off() {
     let wall = (0..40).map(|y| [45, y].into());
     simulation.apply(&Edit::paint(wall, thigmo::internal::TerrainId::WALL)).unwrap();
     let motions = Vec::from_iter((0..1500).map(|_| (simulation.step(), simulation.animals()[0].motion).1));
-    assert!(motions[10..900].iter().all(|&motion| motion == "navigating"));
-    assert!(motions[1300..].iter().all(|&motion| motion == "along_wall"));
+    // Turning on the spot is a pause. It has 20 x 3.5 m and 200 m more, at 0.25 m/s, which is 1,080 s.
+    assert!(motions[10..1000].iter().all(|motion| ["navigating", "pause"].contains(motion)), "{motions:?}");
+    assert!(motions[1200..].iter().all(|&motion| motion == "along_wall"), "{motions:?}");
 }
 
 #[test]

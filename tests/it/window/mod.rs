@@ -3,6 +3,7 @@
 mod drawing;
 mod filing;
 mod life;
+mod navigating;
 mod placing;
 mod real;
 mod rewinding;
