@@ -4,14 +4,14 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use thigmo::internal::navigation::*;
-use thigmo::internal::{Params, Thing};
+use thigmo::internal::{Params, Point, Thing};
 use thigmo::{Error, Level, Preset};
 
 const REPEATS: usize = 41;
 
 fn main() -> Result<(), Error> {
     let (usual, navigator) = (Params::of(Preset::Paper).navigation(), Navigator::built_in(Method::Fuzzy));
-    println!("Microseconds a decision on one thread: the median of {REPEATS} repeats, and the least");
+    println!("Microseconds a decision on one thread, from the median of {REPEATS} repeats of each journey");
     for name in ["nav-clutter", "nav-environment-9", "nav-maze"] {
         let level = Level::open(name)?;
         let (map, ends) = (level.map(), Vec::from_iter(level.things().iter().filter_map(Thing::at)));
@@ -28,24 +28,23 @@ fn main() -> Result<(), Error> {
         }
         let decisions: usize = poses.iter().map(Vec::len).sum();
         for (what, settings) in [("as run", usual), ("all by the behaviours", Settings { escape: false, ..usual })] {
-            let time_us = |_| {
-                let (started, mut unit) = (Instant::now(), Task::dice(1, 0));
-                for journey in &poses {
-                    let mut escape = Escape::default();
-                    for &(at, facing) in journey {
-                        let scan = Scan::take(map, at, facing, &settings, &mut unit);
-                        black_box(navigator.decide(
-                            &mut escape,
-                            &Situation::new(scan, facing, to - at, &settings),
-                            &settings,
-                        ));
-                    }
+            let time_us = |journey: &[(Point, Point)]| {
+                let (started, mut unit, mut escape) = (Instant::now(), Task::dice(1, 0), Escape::default());
+                for &(at, facing) in journey {
+                    let scan = Scan::take(map, at, facing, &settings, &mut unit);
+                    let situation = Situation::new(scan, facing, to - at, &settings);
+                    black_box(navigator.decide(&mut escape, &situation, &settings));
                 }
-                started.elapsed().as_secs_f64() * 1e6 / decisions as f64
+                started.elapsed().as_secs_f64() * 1e6
             };
-            let mut times_us = Vec::from_iter((0..REPEATS).map(time_us));
-            times_us.sort_by(f64::total_cmp);
-            println!("{name:18} {what:22} {:.2}  {:.2}", times_us[REPEATS / 2], times_us[0]);
+            // Journeys take turns, so that the processor cannot learn one by heart.
+            let rounds = Vec::from_iter((0..REPEATS).map(|_| Vec::from_iter(poses.iter().map(|it| time_us(it)))));
+            let median_us = |journey: usize| {
+                let mut times_us = Vec::from_iter(rounds.iter().map(|round| round[journey]));
+                times_us.sort_by(f64::total_cmp);
+                times_us[REPEATS / 2]
+            };
+            println!("{name:18} {what:22} {:.2}", (0..poses.len()).map(median_us).sum::<f64>() / decisions as f64);
         }
     }
     Ok(())
