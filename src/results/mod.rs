@@ -87,7 +87,11 @@ impl Results {
     pub(crate) fn begin(folder: Folder, level: &Level, plan: Plan) -> Result<(Self, Simulation)> {
         let tracks = plan.sample_us.map(|every_us| {
             let header = tracks::header(level);
-            Table::begin(&folder.draft(plan.track_format.streamed_file()), &header).map(|table| Tracks { table, every_us, next_us: 0 })
+            Table::begin(&folder.draft(plan.track_format.streamed_file()), &header).map(|table| Tracks {
+                table,
+                every_us,
+                next_us: 0,
+            })
         });
         let mut simulation = Simulation::new(level);
         let mut results = Self {

@@ -15,6 +15,7 @@ pub const PLATE: Colour = Colour([255, 255, 255, 225]);
 pub const ACCENT: Colour = Colour::rgb([0, 140, 102]);
 pub const HEART: Colour = Colour::rgb([200, 50, 110]);
 pub const WARNING: Colour = Colour::rgb([200, 70, 0]);
+pub const SENSOR: Colour = Colour::rgb([0, 114, 178]);
 pub const ZONE: Colour = Colour::rgb([110, 80, 180]);
 pub const IDLE: Colour = Colour::rgb([150, 150, 155]);
 pub const PERSON: Colour = Colour::rgb([125, 65, 170]);

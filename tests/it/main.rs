@@ -7,6 +7,7 @@ mod fit;
 mod import;
 mod levels;
 mod model;
+mod navigation;
 mod plan;
 mod support;
 mod sweep;

@@ -5,6 +5,7 @@ mod drawing;
 mod experimenting;
 mod filing;
 mod life;
+mod navigating;
 mod placing;
 mod real;
 mod rewinding;
