@@ -58,8 +58,14 @@ impl Trial<'_> {
         level.params = Params { awake_night_share: 1.0, awake_day_share: 1.0, ..alone };
         level.seed = seed;
         let starts = self.starts.iter().cycle().skip((seed % self.starts.len() as u64) as usize).take(MICE_PER_RUN);
-        let mouse =
-            |&at| Thing::Mouse { at, sex: Sex::Male, condition: Condition::Ready, heading_deg: None, species: None };
+        let mouse = |&at| Thing::Mouse {
+            at,
+            sex: Sex::Male,
+            condition: Condition::Ready,
+            heading_deg: None,
+            species: None,
+            navigator: None,
+        };
         level.things = starts.map(mouse).collect();
         let (mut simulation, step_s) = (Simulation::new(&level), self.method.step_s);
         let count = (self.duration_s / step_s) as usize + 1;

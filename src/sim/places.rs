@@ -11,7 +11,7 @@ use super::schedule::Phase;
 use super::sensing::Nearby;
 use super::{Clock, Habitat};
 use crate::level::SpeciesId;
-use crate::map::{Cell, CellBox, Compass, Map, NumberSet, Point};
+use crate::map::{Cell, CellBox, Compass, Map, NumberSet, Passage, Point};
 
 /// How often the visits that no longer count are cleared out.
 const TIDYING_S: f64 = 3.0 * 3600.0;
@@ -233,16 +233,21 @@ impl Places {
 }
 
 impl Square {
-    /// Finds the parts between which no animal can pass without leaving the square.
+    /// Finds the parts between which no animal can pass without leaving the square or going through a hole.
     fn divide(&mut self, map: &Map, cells: CellBox) {
         let index = |cell: Cell| ((cell - cells.min).y * cells.size().x + (cell - cells.min).x) as usize;
+        let is_hole = |cell: Cell| map.terrain(cell).passage == Passage::Hole;
         let middle = (cells.min + cells.within(map.bounds()).max) / 2;
         let mut parts = vec![None; cells.size().element_product() as usize];
         for first in cells.cells().filter(|&cell| !map.is_wall(cell)) {
             let part = self.surroundings.len().min(u8::MAX.into()) as u8;
             let (mut open, mut central) = (vec![first], None);
             while let Some(cell) = open.pop() {
-                if cells.contains(cell) && !map.is_wall(cell) && parts[index(cell)].is_none() {
+                if cells.contains(cell)
+                    && !map.is_wall(cell)
+                    && is_hole(cell) == is_hole(first)
+                    && parts[index(cell)].is_none()
+                {
                     parts[index(cell)] = Some(part);
                     central = central.into_iter().chain([cell]).min_by_key(|cell: &Cell| cell.distance_squared(middle));
                     open.extend(Compass::ALL.map(|way| cell + way.step()));

@@ -78,6 +78,7 @@ pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, fro
         match around.habitat.fixtures.list[site] {
             _ if !one.is_at_large() => {}
             Fixture { kind: Kind::Trap { .. }, .. } => trapping::tempt(one, around, site, now_s),
+            _ if one.home.at.is_some() && !matches!(*one.errand, Errand::Search(_)) => {}
             Fixture { at, .. } if one.whereabouts.meets_anew(at, now_s) => {
                 around.end_life(one, Fate::Emigrated, None, now_s)
             }

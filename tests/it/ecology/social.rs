@@ -87,6 +87,23 @@ fn contacts_need_a_shared_place_and_count_once_an_hour() {
 }
 
 #[test]
+fn there_is_no_contact_through_a_hole() {
+    let things = "Mice(count: 4, at: (1.75, 0.75)), Person(at: (0.25, 0.25), bed_hour: 19)";
+    let story = Story::of(&drawn(0.5, &["..o.", "..#."], things, "dt=1s", 1), 0.1);
+    let mut human = story.contacts.iter().filter(|contact| contact.other_species.is_none()).peekable();
+    assert!(human.peek().is_some() && human.all(|contact| contact.at.x < 1.0));
+}
+
+#[test]
+fn a_mouse_with_a_nest_and_food_does_not_leave_by_an_exit() {
+    let left = |nest: &str| {
+        let things = format!("Mouse(at: (0.5, 0.5), sex: Male), Food(at: (1.0, 0.5)), Exit(at: (5.5, 1.0)), {nest}");
+        Story::of(&pen(6, 2).level(&things, "wild", "dt=1h", 1), 1.0).count(EventKind::Emigration)
+    };
+    assert_eq!([left(""), left("Nest(at: (0.2, 0.2))")], [1, 0]);
+}
+
+#[test]
 fn a_place_is_shared_only_within_the_window() {
     let shared = |window: &str| {
         // The person leaves at 19:06, and the mouse cannot get there for 20 minutes.

@@ -114,8 +114,9 @@ fn short_and_long_steps_agree_on_what_a_mouse_notices_on_its_way() {
         assert!(leaky.run.population() <= 2, "{dt}");
         let dim = story(&format!("{mice}, Food(at: (5.1, 0.1))"), "paper", "perception_m=0.3", 0.05);
         assert!(dim.lives().values().all(|life| life.eaten_g > 0.0), "{dt}");
-        let plan =
-            Plan::from_fn(20, 20, 0.5, |[x, y]| x.fract() > 0.5 && y.fract() > 0.5 && (x as u8 + y as u8) % 5 == 0);
+        let plan = Plan::from_fn(20, 20, 0.5, |[x, y]| {
+            x.fract() > 0.5 && y.fract() > 0.5 && (x as u8 + y as u8).is_multiple_of(5)
+        });
         Story::watched(&plan.level("Mice(count: 6)", "wild", &format!("dt={dt}"), 1), 0.25, |run| {
             let mut sleepers = run.animals().into_iter().filter(|mouse| mouse.motion == "asleep");
             assert!(sleepers.all(|mouse| plan.wall_distance(mouse.at.to_array(), 1.0) < 0.4), "{dt}");
