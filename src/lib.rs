@@ -13,13 +13,17 @@ mod cli;
 mod error;
 mod files;
 mod fit;
+mod fuzzy;
 mod level;
 mod map;
+mod navigation;
 mod report;
 mod results;
 mod scene;
 mod sim;
+mod sweep;
 mod timeline;
+mod trials;
 mod units;
 mod video;
 
@@ -34,6 +38,10 @@ pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 pub mod internal {
     pub mod analysis {
         pub use crate::analysis::*;
+    }
+    pub mod navigation {
+        pub use crate::fuzzy::*;
+        pub use crate::navigation::*;
     }
     pub mod report {
         pub use crate::report::*;

@@ -6,6 +6,7 @@ use super::Workbench;
 use super::actions::Action;
 use super::dialogs::{FilePicker, Import, Purpose, Question};
 use super::document::Document;
+use super::experiments::Experiments;
 use super::memory::{self, Autosave};
 use super::notices::Notice;
 use super::recorder::Recorder;
@@ -26,6 +27,8 @@ pub(super) enum Next {
     Open(PathBuf),
     /// A level that has just been made, imported or recovered, and the file that it belongs in.
     Start(Box<Level>, Option<PathBuf>),
+    /// A run of an experiment, with its number.
+    Watch(Box<Level>, usize),
     Quit,
 }
 
@@ -36,6 +39,11 @@ pub(super) fn is_map(file: &Path) -> bool {
 
 impl Workbench {
     pub(super) fn leave(&mut self, next: Next) -> Result<()> {
+        if let Next::Open(file) = &next
+            && Experiments::opens(file)
+        {
+            return self.experiments.open(file);
+        }
         // A map opens in the import dialog, which comes back here with its level.
         if let Next::Open(file) = &next
             && is_map(file)
@@ -61,6 +69,12 @@ impl Workbench {
             Next::Start(level, file) => {
                 self.take_up(Document::unsaved(*level, file));
                 self.restart();
+            }
+            Next::Watch(level, run) => {
+                self.take_up(Document::opened(*level, None));
+                self.restart();
+                self.play(true);
+                self.notices.add(Notice::news(format!("This is run {run}. F2 goes back to the experiment.")));
             }
             Next::Open(file) if Timeline::is_saved_run(&file) => self.open_run(&file)?,
             Next::Open(source) => {
@@ -122,6 +136,7 @@ impl Workbench {
         let studio = &mut self.studio;
         match purpose {
             Purpose::Open => return self.leave(Next::Open(path.into())),
+            Purpose::Experiment => return self.experiments.open(path),
             Purpose::Import => self.dialog = Some(Box::new(Import::of(path))),
             Purpose::SaveAs(then) => {
                 studio.document.save(path)?;

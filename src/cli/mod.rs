@@ -7,6 +7,7 @@ mod export;
 mod fit;
 mod import;
 mod levels;
+mod navigate;
 mod params;
 mod progress;
 mod record;
@@ -14,6 +15,7 @@ mod remake;
 mod replay;
 mod run;
 mod setup;
+mod sweep;
 mod tracks;
 mod window;
 
@@ -47,6 +49,8 @@ struct Cli {
 enum Command {
     /// Run without a window, and write tracks and events as CSV
     Run(run::Args),
+    /// Run many times, over seeds, parameters and levels, and gather the results
+    Sweep(Box<sweep::Args>),
     /// Make a video or a picture, with no display
     Record(Box<record::Args>),
     /// Make a video or a picture again, from the file beside it
@@ -62,6 +66,8 @@ enum Command {
     Import(import::Args),
     /// Write a level's map as a picture or an ESRI ASCII grid
     Export(export::Args),
+    /// Send the fuzzy navigator and its rivals to a goal, and measure their paths
+    Navigate(Box<navigate::Args>),
     /// List the parameters
     Params,
     /// List the built-in levels
@@ -74,6 +80,7 @@ pub fn main() -> ExitCode {
     let outcome = match cli.command {
         None => window::open(&cli.setup, &cli.real),
         Some(Command::Run(args)) => run::run(&args),
+        Some(Command::Sweep(args)) => sweep::sweep(&args),
         Some(Command::Record(args)) => record::record(&args),
         Some(Command::Remake(args)) => remake::remake(&args),
         Some(Command::Fit(args)) => fit::fit(&args),
@@ -81,6 +88,7 @@ pub fn main() -> ExitCode {
         Some(Command::Blind(args)) => blind::blind(&args),
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
+        Some(Command::Navigate(args)) => navigate::navigate(&args),
         Some(Command::Params) => params::list(),
         Some(Command::Levels) => levels::list(),
     };

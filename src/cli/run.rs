@@ -8,7 +8,7 @@ use super::setup::Setup;
 use crate::error::{Error, Result};
 use crate::files::write_failed;
 use crate::level::{Level, MAX_MICE, params};
-use crate::results::{Checkpoint, Folder, Plan, Results};
+use crate::results::{Checkpoint, Folder, Plan, Results, TrackFormat};
 use crate::sim::{EventKind, Simulation};
 use crate::timeline::Timeline;
 use crate::units::{DAY_S, duration_text, micros, parse_duration, seconds};
@@ -31,6 +31,9 @@ pub(super) struct Args {
     /// The time between rows of tracks.csv, or `none` for no tracks [default: 0.2s, or more for long steps or runs]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     sample: Option<String>,
+    /// The format of the tracks: csv, csv.gz or parquet [default: csv]
+    #[arg(long, value_name = "FORMAT")]
+    tracks: Option<TrackFormat>,
     /// Gives each pair a new row of contacts.csv this often; 1h lists every contact [default: one row for the run]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     contact_bin: Option<String>,
@@ -128,6 +131,7 @@ fn begin(args: &Args) -> Result<(Results, Simulation)> {
         end_us: micros(duration_s),
         sample_us: Some(micros(sample_s)),
         contact_bin_us: None,
+        track_format: TrackFormat::Csv,
         checkpoint_us: None,
         save_run: false,
     })?;
@@ -152,6 +156,8 @@ fn resume(args: &Args) -> Result<Option<(Results, Simulation)>> {
         Some(format!("`--for {}`, which can only be made longer", text(Some(was.end_us))))
     } else if plan.sample_us != was.sample_us {
         Some(format!("`--sample {}`", text(was.sample_us)))
+    } else if plan.track_format != was.track_format {
+        Some(format!("`--tracks {}`", was.track_format.name()))
     } else if plan.contact_bin_us != was.contact_bin_us {
         Some(format!("`--contact-bin {}`", text(was.contact_bin_us)))
     } else {
@@ -210,6 +216,7 @@ impl Args {
         Ok(Plan {
             end_us: self.duration_s.map_or(plan.end_us, micros),
             sample_us: interval_us("sample", self.sample.as_deref(), plan.sample_us)?,
+            track_format: self.tracks.unwrap_or(plan.track_format),
             contact_bin_us: interval_us("contact-bin", self.contact_bin.as_deref(), plan.contact_bin_us)?,
             checkpoint_us: interval_us("checkpoint", self.checkpoint.as_deref(), plan.checkpoint_us)?,
             save_run: self.save_run || plan.save_run,

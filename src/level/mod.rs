@@ -11,13 +11,14 @@ pub(crate) mod param_file;
 pub(crate) mod params;
 mod peopling;
 mod plots;
-mod read;
+pub(crate) mod read;
 mod reshape;
 mod scatter;
 pub(crate) mod species;
 mod thing;
 mod trapping;
 mod warnings;
+mod wayfinding;
 mod write;
 mod zone;
 
@@ -34,6 +35,7 @@ pub use species::{Species, SpeciesId};
 pub use thing::{Condition, Sex, Stop, Thing};
 pub use trapping::{Occasion, TrapGrid, TrapKind, TrapSchedule};
 pub use warnings::{Warning, warnings};
+pub use wayfinding::Wayfinding;
 pub use zone::{Shape, Zone};
 
 use crate::error::{Error, Result, suggest};
@@ -61,6 +63,7 @@ pub struct Level {
     pub(crate) seed: u64,
     pub(crate) georeference: Option<Georeference>,
     pub(crate) underlay: Option<Underlay>,
+    pub(crate) navigator_rules: Option<wayfinding::OwnRules>,
 }
 
 /// A picture that the editor lays under the map for tracing.
@@ -99,6 +102,7 @@ impl Level {
             seed: 1,
             georeference: None,
             underlay: None,
+            navigator_rules: None,
         }
     }
 
@@ -114,7 +118,7 @@ impl Level {
         let level = if let Some(level) = builtin::open(&name).filter(|_| !source.is_file()) {
             level?
         } else if !source.exists() && source.extension().is_none() {
-            let way_out = suggest(&name, builtin::names());
+            let way_out = suggest(&name, builtin::names().chain(builtin::navigation_names()));
             return Err(Error::input(format!("there is no file or built-in level called `{name}`; {way_out}")));
         } else if Self::is_level_file(source) {
             Self::from_ron(&files::decode_text(&files::read_bytes(source)?)).map_err(|error| error.in_file(source))?

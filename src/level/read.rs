@@ -37,6 +37,7 @@ struct Document<'a> {
     seed: Option<u64>,
     georeference: Option<&'a RawValue>,
     underlay: Option<&'a RawValue>,
+    navigator_rules: Option<&'a RawValue>,
 }
 
 /// A new terrain, or the changes to a standard one.
@@ -98,6 +99,10 @@ pub(super) fn read(text: &str) -> Result<Level> {
         .underlay
         .map(|raw| source.checked(raw, |underlay: Underlay| underlay.check().map(|()| underlay)))
         .transpose()?;
+    if let Some(raw) = document.navigator_rules {
+        let rules = super::wayfinding::OwnRules::read(&source.checked(raw, Ok::<String, _>)?);
+        level.navigator_rules = Some(rules.map_err(|error| error.counted_from(source.line_of(raw.trim().get_ron())))?);
+    }
     level.about = document.about;
     Ok(level)
 }
@@ -108,7 +113,7 @@ pub(super) fn fragment<T: DeserializeOwned, U>(text: &str, check: impl FnOnce(T)
     check(options().from_str(source.0).map_err(|error| source.fault(source.0, error))?)
 }
 
-pub(super) fn options() -> ron::Options {
+pub(crate) fn options() -> ron::Options {
     ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
 }
 
@@ -160,7 +165,7 @@ fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: Terra
     Terrain::check_list(terrains)
 }
 
-pub(super) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
+pub(crate) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
     deserializer: D,
 ) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
     struct Pairs;
@@ -178,7 +183,7 @@ pub(super) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
     deserializer.deserialize_map(Pairs)
 }
 
-pub(super) struct Source<'a>(pub(super) &'a str);
+pub(crate) struct Source<'a>(pub(crate) &'a str);
 
 impl Source<'_> {
     /// `part` must be a slice of this text.
@@ -186,12 +191,12 @@ impl Source<'_> {
         1 + self.0[..part.as_ptr().addr() - self.0.as_ptr().addr()].matches('\n').count()
     }
 
-    fn blame(&self, raw: &RawValue, error: Error) -> Error {
+    pub(crate) fn blame(&self, raw: &RawValue, error: Error) -> Error {
         error.at_line(self.line_of(raw.trim().get_ron()))
     }
 
     /// Words a fault that the RON parser found in `part`.
-    pub(super) fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
+    pub(crate) fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
         use ron::Error::*;
         let cause = match &error.code {
             _ if self.0.trim().is_empty() => "the file is empty".into(),
@@ -222,7 +227,7 @@ impl Source<'_> {
         before.rsplit_once("params:").is_some_and(|(_, rest)| !rest.contains('['))
     }
 
-    pub(super) fn checked<T: DeserializeOwned, U>(
+    pub(crate) fn checked<T: DeserializeOwned, U>(
         &self,
         raw: &RawValue,
         check: impl FnOnce(T) -> Result<U>,
@@ -232,7 +237,7 @@ impl Source<'_> {
     }
 
     /// A value as it would be typed after `--set`, whether it is in quotes or not.
-    fn word(&self, raw: &RawValue) -> Result<String> {
+    pub(crate) fn word(&self, raw: &RawValue) -> Result<String> {
         let text = raw.trim().get_ron();
         if text.starts_with('"') { self.checked(raw, Ok) } else { Ok(text.into()) }
     }

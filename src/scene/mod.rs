@@ -12,6 +12,7 @@ mod neighbours;
 mod overlays;
 mod replay;
 mod scale_bar;
+mod sensor;
 mod sites;
 pub mod theme;
 mod view;
@@ -29,6 +30,7 @@ pub use legend::{Symbol, legend, species_in};
 pub use neighbours::length_m as neighbour_length_m;
 pub use replay::{MOST_REPLAYED, Replay};
 pub use scale_bar::scale_bar;
+pub use sensor::sensor_dial;
 pub use view::View;
 pub use watcher::{TRAIL_S, Watcher};
 
@@ -144,6 +146,7 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     }
     if let Some(inspection) = &frame.inspection {
         overlays::senses(canvas, view, map, inspection);
+        inspection.navigation.iter().for_each(|it| sensor::on_map(canvas, view, it, params.sensor_cell_m));
     }
     for (sex, trail) in &frame.trails {
         overlays::trail(canvas, view, trail, theme::coat(*sex));

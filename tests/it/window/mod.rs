@@ -2,8 +2,10 @@
 
 mod analysing;
 mod drawing;
+mod experimenting;
 mod filing;
 mod life;
+mod navigating;
 mod placing;
 mod real;
 mod rewinding;
