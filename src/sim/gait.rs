@@ -153,7 +153,7 @@ impl Gait {
 
 /// The path length per second awake of an average mouse that wanders in a room that it knows, pauses and all.
 ///
-/// The constants were measured in a room of 3 m, where the answer is good to about 3%.
+/// Its constants were measured in a room of 3 m. It is good to 3% for the presets, and to about 10% far from them.
 pub fn mean_speed_m_s(params: &Params) -> f64 {
     /// Along a wall: the share of its speed that steering leaves it, and the further loss to wobble.
     const STEERING: f64 = 0.95;

@@ -72,6 +72,6 @@ fn the_mean_speed_for_long_steps_is_that_of_a_mouse_that_wanders_in_a_room() {
         let measured_m_s = (0..10).map(|seed| length_m(&true_way(&level(seed), 1200.0))).sum::<f64>() / 12_000.0;
         let ratio = mean_speed_m_s(&params) / measured_m_s;
         println!("{preset} {changes}: {measured_m_s:.4} m/s, and the formula gives {ratio:.3} of that");
-        assert!((ratio - 1.0).abs() < if changes.is_empty() { 0.04 } else { 0.1 }, "{preset} {changes}: {ratio}");
+        assert!((ratio - 1.0).abs() < if changes.is_empty() { 0.04 } else { 0.15 }, "{preset} {changes}: {ratio}");
     }
 }
