@@ -3,6 +3,7 @@
 use bevy_egui::egui::{self, Key, KeyboardShortcut, Modifiers};
 
 use super::editor::Tool;
+use super::panels::Tab;
 use crate::level::Turn;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +15,7 @@ pub(super) enum Command {
     SaveAs,
     SaveRun,
     ExportMap,
+    ExportRisk,
     ExportVideo,
     Record,
     Quit,
@@ -29,12 +31,15 @@ pub(super) enum Command {
     Resize,
     Resolution,
     Underlay,
+    People,
+    LoadSpecies,
     Cancel,
     PlayPause,
     Step,
     StepBack,
     Faster,
     Slower,
+    Days,
     Restart,
     Latest,
     NextEvent,
@@ -42,12 +47,14 @@ pub(super) enum Command {
     Bookmark,
     InPoint,
     OutPoint,
+    Experiments,
     Fit,
     ZoomIn,
     ZoomOut,
     Pan(i8, i8),
     Follow,
     NextMouse,
+    Panel(Tab),
     Help,
     Use(Tool),
 }
@@ -87,6 +94,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (ExportVideo, "Export a video or picture…", with(CTRL, Key::E)),
                     (Record, "Record", with(CTRL, Key::R)),
                     (ExportMap, "Export the map…", None),
+                    (ExportRisk, "Export the contact risk…", None),
                 ],
                 &[(Quit, "Quit", with(CTRL, Key::Q))],
             ],
@@ -119,6 +127,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (Resolution, "Change the cell size…", None),
                 ],
                 &[(Underlay, "Trace a picture…", None)],
+                &[(People, "People this map", None), (LoadSpecies, "Load a species…", None)],
             ],
         ),
         (
@@ -130,6 +139,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (StepBack, "Step back", plain(Key::ArrowLeft)),
                     (Faster, "Faster", plain(Key::ArrowUp)),
                     (Slower, "Slower", plain(Key::ArrowDown)),
+                    (Days, "Watch days, or each move", plain(Key::J)),
                     (Restart, "Restart", with(CTRL, Key::Backspace)),
                 ],
                 &[
@@ -142,6 +152,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (InPoint, "Set the in point", plain(Key::I)),
                     (OutPoint, "Set the out point", plain(Key::O)),
                 ],
+                &[(Experiments, "Experiments…", plain(Key::F2))],
             ],
         ),
         (
@@ -153,6 +164,11 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (ZoomOut, "Zoom out", plain(Key::Minus)),
                 ],
                 &[(NextMouse, "Select the next mouse", plain(Key::N)), (Follow, "Follow the mouse", plain(Key::F))],
+                &[
+                    (Panel(Tab::Plots), "Plots of the run", None),
+                    (Panel(Tab::Analysis), "Analysis of the tracks", None),
+                    (Panel(Tab::Species), "Traits of the species", None),
+                ],
             ],
         ),
     ]

@@ -17,7 +17,7 @@ pub(super) struct Setup {
     pub(super) source: PathBuf,
     /// Chooses the random numbers; the same seed gives the same run
     #[arg(long, value_name = "S")]
-    seed: Option<u64>,
+    pub(super) seed: Option<u64>,
     /// The time step, from 0.02s to 1h
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
     dt: Option<String>,
@@ -26,7 +26,7 @@ pub(super) struct Setup {
     mice: Option<usize>,
     /// Lets the mice go at this place, in metres, instead of the level's: 10, or as many as --mice says; repeatable
     #[arg(long, value_name = "X,Y", value_parser = parse_place, allow_hyphen_values = true)]
-    release: Vec<Point>,
+    pub(super) release: Vec<Point>,
     /// What the level's mice are: house_mouse, black_rat, multimammate_mouse, or a species file
     #[arg(long, value_name = "NAME|FILE.ron")]
     species: Option<PathBuf>,
@@ -39,6 +39,9 @@ pub(super) struct Setup {
     /// Takes parameters from a file that `thigmo fit` wrote, over the preset's
     #[arg(long, value_name = "FILE")]
     params: Option<PathBuf>,
+    /// A rule file for the fuzzy navigator (see `thigmo navigate --print-rules`)
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
     /// Sets a parameter (see `thigmo params`); repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
@@ -51,7 +54,7 @@ pub(super) struct Setup {
 
 impl Setup {
     pub(super) fn level(&self) -> Result<Level> {
-        crate::sim::use_threads(self.threads.map(usize::from));
+        crate::sim::use_threads(self.threads());
         let (mut level, remarks) = Level::open_with(&self.source, &self.import)?;
         remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
         if self.populate {
@@ -64,12 +67,27 @@ impl Setup {
         if self.populate {
             super::remark(format_args!("note: peopled by rule ({})", level.inventory()));
         }
+        self.rules.iter().try_for_each(|file| level.set_navigator_rules(file))?;
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
         for setting in &self.settings {
             let (name, value) = name_and_value(setting)?;
             level.set(name, value)?;
         }
         Ok(level)
+    }
+
+    pub(super) fn threads(&self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+
+    /// What the flags set, by name, for a sweep to hold fixed.
+    pub(super) fn settings(&self) -> Result<Vec<(&str, String)>> {
+        let preset = self.preset.map(|preset| preset.name().into());
+        let flags = [("preset", preset), ("mice", self.mice.map(|count| count.to_string())), ("dt", self.dt.clone())];
+        let flags = flags.into_iter().filter_map(|(name, value)| Some(Ok((name, value?))));
+        flags
+            .chain(self.settings.iter().map(|it| name_and_value(it).map(|(name, value)| (name, value.into()))))
+            .collect()
     }
 
     fn choose_founders(&self, level: &mut Level) -> Result<()> {
@@ -91,7 +109,7 @@ fn find_species(level: &mut Level, name_or_file: &Path) -> Result<SpeciesId> {
 }
 
 /// With `;` between them, the numbers may have decimal commas.
-fn parse_place(text: &str) -> Result<Point> {
+pub(super) fn parse_place(text: &str) -> Result<Point> {
     let numbers = text.trim().trim_matches(['(', ')']).split(if text.contains(';') { ';' } else { ',' });
     match numbers.map(|number| parse_length(number, 1.0)).collect::<Option<Vec<_>>>().as_deref() {
         Some(&[x, y]) => Ok(Point::new(x, y)),

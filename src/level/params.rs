@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, suggest};
-use crate::units;
+use crate::{navigation, units};
 
 /// A whole set of parameter values.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -146,6 +146,7 @@ const fn duration(min: f64, max: f64) -> Kind {
 pub(super) const SHARE: Kind = number("", 0.0, 1.0);
 pub(super) const ASSUMED: &str = "assumption";
 const PAPER: &str = "Sall et al. 2019 (value assumed)";
+const NAVIGATOR: &str = "Jaafar and McKenzie 2008 (value assumed)";
 const OPEN_FIELD: &str = "assumption, guided by open-field tracks";
 
 // name: type = [wild, paper], kind and range, label, meaning, source.
@@ -168,6 +169,13 @@ declare! {
         wobble_deg: f64 = [6.0, 0.0], number("°", 0.0, 45.0), "Wobble", "SD of the error in the direction of a stride along a wall.", OPEN_FIELD;
         round_corners: bool = [true, true], Kind::Switch, "Round corners", "Remember the wall's side and turn round outside corners. Off: Figure 4 as printed.", "reconstructed from Sall et al. 2019, Figure 6";
         affinity_weight: f64 = [1.0, 0.0], number("", 0.0, 5.0), "Terrain preference", "How strongly a terrain's affinity biases wandering. 0: not at all.", PAPER;
+    }
+    "Fuzzy navigator" {
+        optimism: f64 = [0.5, 0.5], SHARE, "Optimism", "0: a heading is judged by the behaviour that likes it least. 1: by the one that likes it most.", NAVIGATOR;
+        sensor_cell_m: f64 = [0.1, 0.1], number("m", 0.02, 100.0), "Sensor cell", "The navigator's unit of length, whatever the map's cells. It decides four times a cell.", NAVIGATOR;
+        sensor_range_cells: f64 = [5.0, 5.0], number("cells", 3.0, 20.0), "Sensor range", "How many sensor cells ahead it sees.", "Jaafar and McKenzie 2008";
+        sensor_noise: f64 = [0.1, 0.1], SHARE, "Sensor noise", "Each distance that it reads is wrong by up to this share.", NAVIGATOR;
+        escape: bool = [true, true], Kind::Switch, "Escape routine", "Skirt the wall when the behaviours get no nearer to the goal.", "reconstructed from Jaafar and McKenzie 2008, Figure 5";
     }
     "Darts and pauses" {
         dart_s: f64 = [1.6, 1.6], duration(0.2, 600.0), "Dart", "Mean duration of a burst of running, if nothing stops it.", OPEN_FIELD;
@@ -233,8 +241,8 @@ declare! {
         hide_s: f64 = [60.0, 60.0], duration(1.0, 3600.0), "Hiding", "Mean time for which a mouse stays still after fleeing.", ASSUMED;
         cats_hunt: bool = [true, true], Kind::Switch, "Cats hunt", "Off: the level's cats only sleep.", ASSUMED;
         cat_sight_m: f64 = [4.0, 4.0], number("m", 0.0, 30.0), "Cat's sight", "How far a cat spots a mouse that is neither behind a wall nor under cover.", ASSUMED;
-        cat_success_share: f64 = [0.15, 0.15], SHARE, "Cat's success", "Chance that a stalked mouse does not notice in time.", ASSUMED;
-        cat_rest_s: f64 = [3600.0, 3600.0], duration(10.0, 604_800.0), "Cat's rest", "Mean time for which a cat rests after a hunt.", ASSUMED;
+        cat_success_share: f64 = [0.1, 0.1], SHARE, "Cat's success", "Chance that a stalked mouse does not notice in time.", ASSUMED;
+        cat_rest_s: f64 = [7200.0, 7200.0], duration(10.0, 604_800.0), "Cat's rest", "Mean time for which a cat rests after a hunt.", ASSUMED;
         cat_range_m: f64 = [40.0, 40.0], number("m", 1.0, 2000.0), "Cat's range", "How far from its home a cat patrols.", ASSUMED;
         trap_shyness: f64 = [0.3, 0.3], number("", -1.0, 1.0), "Trap-shyness", "Share by which a mouse that has been trapped is less likely to go in again. Below 0: trap-happy.", ASSUMED;
     }
@@ -311,6 +319,17 @@ impl Params {
         let param = Param::named(name)?;
         (param.put)(self, param.parse(text)?);
         Ok(())
+    }
+
+    pub fn navigation(&self) -> navigation::Settings {
+        navigation::Settings {
+            cell_m: self.sensor_cell_m,
+            range_cells: self.sensor_range_cells as f32,
+            noise: self.sensor_noise as f32,
+            optimism: self.optimism as f32,
+            escape: self.escape,
+            speed_m_s: self.speed_m_s,
+        }
     }
 
     pub(super) fn check(&self) -> Result<()> {

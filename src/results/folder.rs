@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 use crate::files::{numbered, write_failed};
 
 pub(super) const TRACKS: &str = "tracks.csv";
+pub(super) const TRACKS_GZ: &str = "tracks.csv.gz";
+pub(super) const TRACKS_PARQUET: &str = "tracks.parquet";
 pub(super) const EVENTS: &str = "events.csv";
 pub(super) const ZONES: &str = "zones.csv";
 pub(super) const POPULATION: &str = "population.csv";
@@ -27,7 +29,7 @@ pub(super) const SAVED_RUN: &str = "run.thigmo";
 pub(super) const CHECKPOINT: &str = "checkpoint.gz";
 /// The checkpoint moves last, so that a run killed while its files are moving can still be resumed.
 const FILES: &[&[&str]] = &[
-    &[TRACKS],
+    &[TRACKS, TRACKS_GZ, TRACKS_PARQUET],
     &[EVENTS, ZONES, POPULATION, PEDIGREE, GENOTYPES, CONTACTS, CAPTURES, OCCASIONS, TRAPS, BUILDINGS],
     &FIRST_ARRIVAL,
     &RISK_HUMAN,

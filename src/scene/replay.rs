@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::mouse::{self, Pose};
+use super::mouse::{self, Coat};
 use super::{Canvas, Colour, Frame, Heat, Overlay, Overlays, Pixel, TRAIL_S, View, overlays, theme};
 use crate::analysis::{Fix, Method, Track};
 use crate::map::Point;
@@ -76,17 +76,11 @@ impl Replay {
         }
         for (animal, (at, facing)) in poses {
             let pixel = view.pixel(at);
-            let pose = |curl| {
-                let nose_m = f64::from(length_px / 2.0) / view.px_per_m;
-                let stretch = (level.map.open_distance(at, facing, nose_m) / nose_m).max(0.7) as f32;
-                Pose { at: pixel, facing: Pixel::new(facing.x as f32, -facing.y as f32), length_px, curl, stretch }
-            };
-            let free = |pose: &Pose| level.map.in_sight(at, view.place(pose.tail()[8]));
-            let free = [0.0, 0.6, -0.6, 1.3, -1.3, 2.2, -2.2, 3.2, -3.2].map(pose).into_iter().find(free);
-            mouse::body_in(canvas, &free.unwrap_or(pose(0.0)), FUR, false);
-            // The name goes towards the middle, where the picture's edge does not cut it.
-            let inwards = (view.corner + view.size / 2.0 - pixel).normalize_or(Pixel::Y);
-            let name_at = pixel + inwards * (0.55 * length_px + 14.0 * canvas.scale);
+            let pose = mouse::among_walls(view, &level.map, at, facing, length_px, 0.0);
+            mouse::body(canvas, &pose, Coat::plain(FUR));
+            let fits_on_its_back = canvas.text_width(11.0, &animal.track.name) < 0.3 * length_px;
+            let below = Pixel::Y * (0.45 * length_px + 10.0 * canvas.scale);
+            let name_at = pixel + if fits_on_its_back { mouse::on_screen(facing) * -0.12 * length_px } else { below };
             canvas.tag(name_at, 11.0, &animal.track.name, theme::INK);
         }
     }

@@ -10,7 +10,7 @@ use super::path::Path;
 use super::perception::PerceptionDisc;
 use super::places::Places;
 use super::population::{self, Mouse, Roster};
-use super::rodent::{AgentId, Origin};
+use super::rodent::{AgentId, Breeding, Origin, Rodent};
 use super::sites::SiteStates;
 use super::spread::Reached;
 use super::visiting::Whereabouts;
@@ -47,7 +47,8 @@ impl Simulation {
             .query::<&mut PerceptionDisc>()
             .iter_mut(&mut self.world)
             .for_each(|mut disc| disc.radius_m = radius_m);
-        self.follow_fixtures(&before);
+        self.follow_fixtures();
+        self.follow_wayfinding();
         Ok(())
     }
 
@@ -55,6 +56,11 @@ impl Simulation {
     #[doc(hidden)]
     pub fn remove_animal(&mut self, id: AgentId) {
         if let Some(entity) = self.world.resource::<Roster>().entity(id) {
+            let pup = Mouse::copied_from(self.world.entity(entity)).filter(|it| it.rodent.breeding == Breeding::Pup);
+            let mother = pup.and_then(|pup| self.world.resource::<Roster>().entity(pup.life.mother?));
+            if let Some(mut mother) = mother.and_then(|mother| self.world.get_mut::<Rodent>(mother)) {
+                mother.pups = mother.pups.saturating_sub(1);
+            }
             population::remove(&mut self.world, entity);
         }
     }
@@ -83,8 +89,13 @@ impl Simulation {
 
     /// The runways are gone, or the steps have become too short for them.
     pub(super) fn leave_runways(&mut self) {
-        let mut routes = self.world.query::<&mut Route>();
-        routes.iter_mut(&mut self.world).for_each(|mut route| (route.runway, route.ahead) = (None, None));
+        for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
+            (one.route.runway, one.route.ahead) = Default::default();
+            // It finds a new way to the same goal.
+            if matches!(*one.motion, Motion::Bound { .. }) {
+                *one.motion = Motion::ADRIFT;
+            }
+        }
     }
 
     /// Discards the ways and the buildings, if the edit has outdated them.
@@ -104,31 +115,25 @@ impl Simulation {
         }
         habitat.forget_ways(rebuilt);
         self.leave_runways();
-        for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
-            // It finds a new way to the same goal.
-            if matches!(*one.motion, Motion::Bound { .. }) {
-                *one.motion = Motion::ADRIFT;
-            }
-        }
         self.world.resource_scope(|world, habitat: Mut<Habitat>| {
             for other in &mut world.resource_mut::<Neighbours>().0 {
                 other.put_down(&habitat, other.path.end(), now_s);
             }
             if rebuilt {
                 let reached = &mut world.resource_mut::<Ledger>().into_inner().reached;
-                *reached = Reached::of(&habitat, reached.0.values().copied());
+                *reached = Reached::of(&habitat, reached.all());
             }
         });
     }
 
-    fn follow_fixtures(&mut self, before: &Level) {
+    fn follow_fixtures(&mut self) {
         let now_s = self.time_s();
         let earlier = self.world.resource_mut::<Habitat>().refurnish();
         let habitat = self.world.resource::<Habitat>();
         let states = self.world.resource::<SiteStates>().carried_over(&earlier, habitat, now_s);
         let (nests, renumbered) = (Vec::from_iter(habitat.fixtures.nests()), habitat.fixtures.list != earlier.list);
         let lost_nests = Vec::from_iter(earlier.nests().filter(|nest| !nests.contains(nest)));
-        let new_places = (habitat.params().place_m != before.params.place_m).then(|| Places::new(habitat));
+        let new_places = (!self.world.resource::<Places>().fits(habitat)).then(|| Places::new(habitat));
         self.world.insert_resource(states);
         self.world.resource_mut::<Places>().forget_surroundings();
         for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
@@ -194,8 +199,9 @@ impl Simulation {
                         condition: was,
                         heading_deg: was_heading,
                         species: was_of,
+                        ..
                     },
-                    &Thing::Mouse { at, sex, condition, heading_deg, ref species },
+                    &Thing::Mouse { at, sex, condition, heading_deg, ref species, .. },
                 ) if *species == was_of => {
                     for entity in self.offspring_of(*index) {
                         if let Some(mut mouse) =
@@ -222,8 +228,10 @@ impl Simulation {
                 (was, _) => {
                     let both_groups = matches!((&was, thing), (Thing::Mice { .. }, Thing::Mice { .. }))
                         && (was.at(), was.species()) == (thing.at(), thing.species());
-                    let present = self.keep_at_most(*index, if both_groups { thing.mice() } else { 0 });
-                    population::release(&mut self.world, Origin(*index), thing, present);
+                    // Those of a group that have died are not made good.
+                    let had = if both_groups { was.mice().min(thing.mice()) } else { 0 };
+                    self.keep_at_most(*index, had);
+                    population::release(&mut self.world, Origin(*index), thing, had);
                 }
             },
             Edit::MoveStart(index, at) => things[*index] = things[*index].moved_to(*at),
@@ -240,8 +248,7 @@ impl Simulation {
             .collect()
     }
 
-    /// Returns how many are left.
-    fn keep_at_most(&mut self, index: usize, count: usize) -> usize {
+    fn keep_at_most(&mut self, index: usize, count: usize) {
         let now_s = self.time_s();
         let others = &mut self.world.resource_mut::<Neighbours>().into_inner().0;
         for other in Vec::from_iter(others.extract_if(.., |other| other.origin == index)) {
@@ -249,7 +256,6 @@ impl Simulation {
         }
         let animals = self.offspring_of(index);
         animals.iter().skip(count).for_each(|&entity| population::remove(&mut self.world, entity));
-        animals.len().min(count)
     }
 
     fn renumber_origins(&mut self, from: usize, by: isize) {

@@ -41,8 +41,8 @@ fn list_round(habitat: &Habitat, middle: Point, side_m: f64) -> Box<[Nearby]> {
     nearby.collect()
 }
 
-/// The animal has just come from `from` to where it is, in `place`. False if no fixture is anywhere near.
-pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, from: Point, now_s: f64) -> bool {
+/// The animal has just come from `from` to where it is, in `place`.
+pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, from: Point, now_s: f64) {
     let (habitat, here) = (&*around.habitat, one.path.end());
     let (map, params, side_m) = (habitat.map(), habitat.params(), around.places.side_m(habitat.map()));
     let (middle, listed) = &mut around.places.of(place).surroundings[usize::from(place.part)];
@@ -54,35 +54,37 @@ pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, fro
     for &Nearby { site, smelt } in nearby.iter() {
         let Fixture { at, ref kind, .. } = habitat.fixtures.list[site as usize];
         match *kind {
-            Kind::Food { .. } if !one.memory.knows(at) && (smelt || is_within(here, at, params.perception_m)) => {
+            Kind::Food { .. } if !one.memory.knows(at) && (smelt || passes(at, params.perception_m)) => {
                 one.memory.learn(at, here, now_s);
                 foraging::review(one, params);
-                if matches!(*one.errand, Errand::Search(_)) {
+                if matches!(*one.errand, Errand::Search(_)) && one.memory.knows(at) {
                     journey::cancel(one);
                 }
             }
-            Kind::Nest if home::wants(one, at) && is_within(here, at, params.perception_m) => one.home.at = Some(at),
-            Kind::Trap { bait_m, .. } => {
+            Kind::Nest if home::wants(one, at) && passes(at, params.perception_m) => one.home.at = Some(at),
+            Kind::Trap { bait_m: range_m, .. } | Kind::Exit { radius_m: range_m, .. } => {
                 let stray_m =
                     if around.clock.is_long() { long_step::stray_m(one, params, from.distance(here)) } else { 0.0 };
-                met.extend(passes(at, bait_m + stray_m).then_some(site as usize));
+                met.extend(passes(at, range_m + stray_m).then_some(site as usize));
             }
-            Kind::Exit { radius_m, .. } => met.extend(passes(at, radius_m).then_some(site as usize)),
             _ => {}
         }
     }
-    let is_lively = !nearby.is_empty();
+    let lures =
+        |it: &Nearby| matches!(habitat.fixtures.list[it.site as usize].kind, Kind::Trap { .. } | Kind::Exit { .. });
+    (one.whereabouts.lively, one.whereabouts.lured) =
+        (!nearby.is_empty(), nearby.iter().any(|it| params.perception_m < side_m || lures(it)));
     for site in met {
         match around.habitat.fixtures.list[site] {
             _ if !one.is_at_large() => {}
             Fixture { kind: Kind::Trap { .. }, .. } => trapping::tempt(one, around, site, now_s),
+            _ if one.home.at.is_some() && !matches!(*one.errand, Errand::Search(_)) => {}
             Fixture { at, .. } if one.whereabouts.meets_anew(at, now_s) => {
                 around.end_life(one, Fate::Emigrated, None, now_s)
             }
             _ => {}
         }
     }
-    is_lively
 }
 
 /// A founder starts by knowing the food within `familiar_m`, and the nearest nest.

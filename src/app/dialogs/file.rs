@@ -15,12 +15,15 @@ use crate::video::Recipe;
 pub(in crate::app) enum Purpose {
     Open,
     Import,
+    Experiment,
     Underlay,
     /// With what is to follow once the level is saved.
     SaveAs(Option<Next>),
     SaveRun,
     ExportMap,
     Analysis,
+    ExportRisk,
+    Species,
     /// With the file's ending, or none for a folder of frames.
     Export(Box<Recipe>, &'static str),
 }
@@ -37,11 +40,14 @@ impl FilePicker {
         let (title, endings): (_, &[&str]) = match &purpose {
             Purpose::Open => ("Open a level, a saved run or a map", &[]),
             Purpose::Import => ("Import a picture, a grid or a GIS file", &[]),
+            Purpose::Experiment => ("Open a plan, or a sweep's results.csv", &[]),
             Purpose::Underlay => ("Choose a picture to trace", &[]),
             Purpose::SaveAs(_) => ("Save the level", &["ron"]),
             Purpose::SaveRun => ("Save the run", &["thigmo"]),
             Purpose::ExportMap => ("Export the map", &["png", "asc"]),
             Purpose::Analysis => ("Name a folder for the report", &[""]),
+            Purpose::ExportRisk => ("Export the contact risk", &["asc"]),
+            Purpose::Species => ("Load a species", &[]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
         let mut dialog = look::file_dialog(title, studio.document.folder());

@@ -20,8 +20,14 @@ const MOST_REMARKS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     real_animals(ui, studio, actions);
+    let frame = studio.frame();
+    if frame.replay.as_ref().is_some_and(|replay| replay.places(frame.t_s).next().is_none()) {
+        note(ui, "The real tracks have ended, or have a gap here. They start with the run.");
+    }
     let Some(findings) = studio.analyst.findings() else { return };
-    findings.remarks.iter().take(MOST_REMARKS).for_each(|remark| note(ui, remark));
+    // The remarks on reading come first, and were seen when the tracks were loaded.
+    let seen = studio.analyst.real.as_ref().map_or(0, |real| real.reading.remarks.len());
+    findings.remarks.iter().skip(seen).take(MOST_REMARKS).for_each(|remark| note(ui, remark));
     if findings.groups.is_empty() {
         return note(ui, "Figures appear here once mice have run for a second.");
     }
@@ -69,7 +75,7 @@ fn real_animals(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 }
 
 fn ink(group: &Group) -> Color32 {
-    Color32::from_hex(series_colour(usize::from(group.name == "real"))).unwrap_or_default()
+    Color32::from_hex(series_colour(usize::from(group.name != "real"))).unwrap_or_default()
 }
 
 fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std::ops::Range<usize>) {
@@ -86,11 +92,7 @@ fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std:
         {
             ui.label(text(label)).on_hover_text(column);
             for all in findings.groups.iter().map(|group| Summary::of(group.column(index))) {
-                ui.label(text(number(all.mean))).on_hover_text(format!(
-                    "SD {} among {} animals",
-                    number(all.sd),
-                    all.count
-                ));
+                ui.label(text(number(all.mean))).on_hover_text(format!("SD {}, n = {}", number(all.sd), all.count));
             }
             ui.end_row();
         }
@@ -104,7 +106,7 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     look::choice(ui, id, &mut of, &Distribution::ALL.map(|of| (of, of.words()[1])));
     ui.data_mut(|data| data.insert_temp(id, of));
     let ((width, shares), [name, _, unit, counted]) = (&findings.histograms[of as usize], of.words());
-    let plot = Plot::new(name).height(140.0).x_axis_label(RichText::new(unit).small()).include_y(0.0);
+    let plot = Plot::new(name).height(124.0).x_axis_label(RichText::new(unit).small()).include_y(0.0);
     let plot = plot.y_axis_label(RichText::new(counted).small()).y_axis_min_width(26.0);
     let still = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
     still.allow_axis_zoom_drag(false).show_x(false).show_y(false).show(ui, |plot| {
@@ -115,25 +117,35 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     });
 }
 
+/// A new texture may reach the GPU a frame late, so the one before is drawn under it.
+#[derive(Clone, Default)]
+struct Maps {
+    of: Option<Arc<Findings>>,
+    now: Vec<TextureHandle>,
+    before: Vec<TextureHandle>,
+}
+
 fn maps(ui: &mut Ui, findings: &Arc<Findings>) {
     let id = Id::new("occupancy");
-    let kept: Option<(Arc<Findings>, Vec<TextureHandle>)> = ui.data(|data| data.get_temp(id));
-    let textures =
-        kept.filter(|(of, _)| Arc::ptr_eq(of, findings)).map(|(_, textures)| textures).unwrap_or_else(|| {
-            let pictures = findings
-                .maps
-                .iter()
-                .map(|map| ColorImage::from_rgb([map.width(), map.height()].map(|side| side as usize), map));
-            pictures.map(|picture| ui.ctx().load_texture("occupancy", picture, TextureOptions::LINEAR)).collect()
-        });
+    let mut maps: Maps = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    if !maps.of.replace(findings.clone()).is_some_and(|of| Arc::ptr_eq(&of, findings)) {
+        let texture = |map: &image::RgbImage| {
+            let picture = ColorImage::from_rgb([map.width(), map.height()].map(|side| side as usize), map);
+            ui.ctx().load_texture("occupancy", picture, TextureOptions::LINEAR)
+        };
+        maps.before = std::mem::replace(&mut maps.now, findings.maps.iter().map(texture).collect());
+        ui.ctx().request_repaint();
+    }
     ui.columns(2, |columns| {
-        for ((ui, texture), group) in columns.iter_mut().zip(&textures).zip(&findings.groups) {
-            let size = texture.size_vec2() * ui.available_width() / texture.size_vec2().max_elem();
-            let rect = ui.add(egui::Image::new((texture.id(), size))).rect;
-            let rect = egui::Rect::from_min_size(rect.min, size);
-            ui.painter().rect_stroke(rect, 0, (1.0, Color32::DARK_GRAY), egui::StrokeKind::Inside);
+        for (nth, ((ui, texture), group)) in columns.iter_mut().zip(&maps.now).zip(&findings.groups).enumerate() {
             ui.label(RichText::new(format!("{} ({})", group.name, group.animals.len())).size(12.5).color(ink(group)));
+            let size = texture.size_vec2() * ui.available_width() / texture.size_vec2().max_elem();
+            let rect = egui::Rect::from_min_size(ui.allocate_space(size).1.min, size);
+            for texture in maps.before.get(nth).into_iter().chain([texture]) {
+                egui::Image::new((texture.id(), size)).paint_at(ui, rect);
+            }
+            ui.painter().rect_stroke(rect, 0, (1.0, Color32::DARK_GRAY), egui::StrokeKind::Inside);
         }
     });
-    ui.data_mut(|data| data.insert_temp(id, (findings.clone(), textures)));
+    ui.data_mut(|data| data.insert_temp(id, maps));
 }

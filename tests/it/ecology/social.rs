@@ -74,7 +74,7 @@ fn dispersers_settle_further_from_home() {
 fn contacts_need_a_shared_place_and_count_once_an_hour() {
     for dt in ["1s", "10min"] {
         // Two rooms within one 2 m square. The person is in the first, with mice 1 and 2.
-        let things = "Mice(count: 2, at: (0.25, 0.75)), Mouse(at: (1.75, 0.75), sex: Male), Person(at: (0.25, 0.25))";
+        let things = "Mice(count: 2, at: (0.25, 0.75)), Mouse(at: (1.75, 0.75), sex: Male), Person(at: (0.25, 0.25), bed_hour: 19)";
         let story = Story::of(&drawn(0.5, &["..#.", "..#."], things, &format!("dt={dt} awake_night_share=1"), 1), 0.2);
         let key = |it: &thigmo::internal::Contact| (it.id.0, it.other.0, it.direct, (it.t_s / 3600.0) as u32);
         let distinct = HashSet::<_>::from_iter(story.contacts.iter().map(key));
@@ -84,6 +84,23 @@ fn contacts_need_a_shared_place_and_count_once_an_hour() {
         assert_eq!(pairs, HashSet::from([(1, 2, false), (1, 4, true), (2, 4, true)]));
         assert_eq!(story.contacts.iter().filter(|it| (it.id.0, it.other.0, it.direct) == (1, 2, true)).count(), 5);
     }
+}
+
+#[test]
+fn there_is_no_contact_through_a_hole() {
+    let things = "Mice(count: 4, at: (1.75, 0.75)), Person(at: (0.25, 0.25), bed_hour: 19)";
+    let story = Story::of(&drawn(0.5, &["..o.", "..#."], things, "dt=1s", 1), 0.1);
+    let mut human = story.contacts.iter().filter(|contact| contact.other_species.is_none()).peekable();
+    assert!(human.peek().is_some() && human.all(|contact| contact.at.x < 1.0));
+}
+
+#[test]
+fn a_mouse_with_a_nest_and_food_does_not_leave_by_an_exit() {
+    let left = |nest: &str| {
+        let things = format!("Mouse(at: (0.5, 0.5), sex: Male), Food(at: (1.0, 0.5)), Exit(at: (5.5, 1.0)), {nest}");
+        Story::of(&pen(6, 2).level(&things, "wild", "dt=1h", 1), 1.0).count(EventKind::Emigration)
+    };
+    assert_eq!([left(""), left("Nest(at: (0.2, 0.2))")], [1, 0]);
 }
 
 #[test]
@@ -121,4 +138,12 @@ fn the_first_arrival_in_a_building_is_when_a_track_first_enters_it() {
         assert!(arrivals.len() == 3 && arrivals[0].unwrap() <= 0.5 && arrivals[2].is_none());
         assert!((arrivals[1].unwrap() - entered_s.unwrap()).abs() <= 0.5, "{arrivals:?} {entered_s:?}");
     }
+}
+
+#[test]
+fn a_sleeper_in_a_throng_has_a_contact_with_every_mouse() {
+    let level = pen(2, 2).level("Mice(count: 150), Person(at: (1.0, 1.0), bed_hour: 19)", "wild", "dt=1h", 1);
+    let story = Story::of(&level, 0.08);
+    let in_second_hour = story.contacts.iter().filter(|it| it.other_species.is_none() && it.direct && it.t_s >= 3600.0);
+    assert!(in_second_hour.count() > 140);
 }

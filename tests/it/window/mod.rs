@@ -2,7 +2,11 @@
 
 mod analysing;
 mod drawing;
+mod experimenting;
 mod filing;
+mod life;
+mod navigating;
+mod placing;
 mod real;
 mod rewinding;
 mod watching;
@@ -119,6 +123,16 @@ impl User {
     fn press(&mut self, label: &str) {
         self.widget(label).click();
         self.settle();
+    }
+
+    fn choose(&mut self, list: &str, option: &str) {
+        self.press(list);
+        self.press(option);
+    }
+
+    fn menu(&mut self, title: &str, item: &str) {
+        self.press(title);
+        self.press_starting(item);
     }
 
     fn press_starting(&mut self, words: &str) {
