@@ -44,7 +44,9 @@ fn a_wild_mouse_darts_pauses_lingers_in_corners_and_crosses_the_open_and_a_paper
 fn the_distance_covered_does_not_depend_on_the_time_step() {
     let plan = Plan::from_fn(30, 30, 0.1, |_| false);
     let covered_m = |dt| {
-        let level = |seed| plan.level("Mice(count: 1)", "wild", &format!("dt={dt} awake_night_share=1"), seed);
+        // In a long step, every mouse has the average temperament.
+        let settings = format!("dt={dt} awake_night_share=1 speed_spread=0 pause_spread=0");
+        let level = |seed| plan.level("Mice(count: 1)", "wild", &settings, seed);
         let length_m = |seed| {
             way(&mut Simulation::new(&level(seed)), 1200.0).windows(2).map(|leg| distance(leg[0], leg[1])).sum::<f64>()
         };
@@ -213,8 +215,18 @@ fn the_motion_in_a_track_is_what_the_mouse_does_at_that_instant() {
         simulation.tick();
         for t_s in [0.137, 0.519, 0.871].map(|within_s| f64::from(tick) + within_s) {
             for (before, now) in simulation.animals_at(t_s - 1e-7).iter().zip(simulation.animals_at(t_s)) {
-                let travels =
-                    ["to_wall", "along_wall", "excursion", "crossing", "approach", "dodging"].contains(&now.motion);
+                let travels = [
+                    "to_wall",
+                    "along_wall",
+                    "excursion",
+                    "crossing",
+                    "approach",
+                    "dodging",
+                    "on_route",
+                    "fleeing",
+                    "chasing",
+                ]
+                .contains(&now.motion);
                 assert_eq!(travels, before.at != now.at, "{now:?} at {t_s} s");
                 *if travels { &mut moving } else { &mut still } += 1;
             }
