@@ -87,7 +87,7 @@ fn a_restored_snapshot_goes_on_exactly_through_edits_and_changes_of_step() {
     }
 }
 
-/// `cargo bench --bench ecology` makes the full comparison.
+/// docs/model.md has the full comparison.
 #[test]
 fn the_length_of_a_long_step_does_not_change_the_distance_travelled() {
     let metres_a_day = |dt: &str| {
