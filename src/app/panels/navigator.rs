@@ -95,7 +95,7 @@ fn decision(ui: &mut Ui, navigation: &Navigation) {
 
     section(ui, "Memberships of the best heading");
     let terms = |held: &[Firing]| Vec::from_iter(held.iter().map(|it| format!("{} {:.2}", it.words, it.strength)));
-    egui::Grid::new("memberships").spacing([8.0, 0.0]).min_row_height(16.0).show(ui, |ui| {
+    egui::Grid::new("memberships").num_columns(3).spacing([8.0, 0.0]).min_row_height(16.0).show(ui, |ui| {
         for (name, value, held) in inputs {
             ui.label(RichText::new(*name).small().weak());
             ui.small(format!("{value:.*}", if value.abs() < 10.0 { 2 } else { 0 }));
