@@ -60,7 +60,7 @@ impl Form {
 
     pub(super) fn folder(&self, studio: &Studio) -> PathBuf {
         match self.folder.trim() {
-            "" => super::new_folder(studio),
+            "" => super::new_folder(&studio.document.folder()),
             typed => studio.document.folder().join(typed),
         }
     }

@@ -123,7 +123,7 @@ impl Experiments {
         // Changing the plan on show and running it again is a new experiment, and no mistake.
         let begun = match Sweep::begin(&folder, design) {
             Err(_) if self.work.as_ref().is_some_and(|work| work.sweep.path == folder) => {
-                folder = new_folder(studio);
+                folder = new_folder(folder.parent().unwrap_or(&folder));
                 Sweep::begin(&folder, design)
             }
             begun => begun,
@@ -163,6 +163,6 @@ fn sweep_of(file: &Path) -> Option<PathBuf> {
     Sweep::plan_in(folder).filter(|_| is_results).map(|_| folder.into())
 }
 
-fn new_folder(studio: &Studio) -> PathBuf {
-    numbered(&studio.document.folder().join("experiment"), "-")
+fn new_folder(within: &Path) -> PathBuf {
+    numbered(&within.join("experiment"), "-")
 }
