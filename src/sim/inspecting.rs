@@ -15,7 +15,7 @@ use super::sites::Kind;
 use super::{Animal, Habitat, Simulation};
 use crate::level::Sex;
 use crate::map::{Point, Side};
-use crate::units::{DAY_S, stopwatch_text};
+use crate::units::{span_text, stopwatch_text};
 
 /// Something within an animal's perception disc.
 #[derive(Clone, Debug, PartialEq)]
@@ -123,7 +123,7 @@ impl Simulation {
 }
 
 fn state(Mouse { rodent, life, .. }: &Mouse, now_s: f64) -> String {
-    let due = format!("due in {:.0} d", ((life.turn_s - now_s) / DAY_S).max(0.0));
+    let due = format!("due in {}", span_text((life.turn_s - now_s).max(0.0)));
     let state = match (rodent.breeding, rodent.sex) {
         (Breeding::Pup, _) => "pup, not yet weaned".into(),
         (Breeding::Immature, _) => "immature".into(),

@@ -62,8 +62,11 @@ pub(crate) fn find_story(
 fn camera_for(timeline: &mut Timeline, event: &Event, from_s: f64) -> Camera {
     use EventKind::{Arrival, Birth, Capture, Death, Emigration, Release};
     timeline.seek(from_s);
-    let present = timeline.places_at(from_s);
-    let can_follow = animals(event).all(|id| present.iter().any(|(other, _)| *other == id));
+    // A long step may end after one of them has died.
+    let can_follow = [from_s, timeline.time_s()].into_iter().all(|t_s| {
+        let present = timeline.places_at(t_s);
+        animals(event).all(|id| present.iter().any(|(other, _)| *other == id))
+    });
     match (event.kind, event.other) {
         (Birth | Capture | Release | Emigration | Arrival, _) | (Death, None) => {
             Camera::over(event.at, timeline.level())

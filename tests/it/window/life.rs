@@ -21,6 +21,12 @@ fn after_weeks() -> User {
     user
 }
 
+/// It may have to be scrolled to.
+fn follow_link(user: &mut User, id: thigmo::AgentId) {
+    user.widget(&id.0.to_string()).click_accesskit();
+    user.settle();
+}
+
 /// The key of the plots must give the counts of a plain run to the moment on show.
 fn assert_plots_are_current(user: &User) {
     let mut plain = Simulation::new(&compound());
@@ -103,11 +109,11 @@ fn a_mothers_family_links_lead_to_her_pup_which_has_no_thing_in_the_level() {
         user.press(section);
     }
     user.press("Family");
-    user.press(&pup.0.to_string());
+    follow_link(&mut user, pup);
     assert!(user.sees(&format!("Mouse {}, ", pup.0)) && user.sees("pup; born here") && !user.sees("How it starts"));
-    user.press(&mother.id.0.to_string());
+    follow_link(&mut user, mother.id);
     assert!(user.sees(&format!("Mouse {}, female", mother.id.0)));
-    user.press(&pup.0.to_string());
+    follow_link(&mut user, pup);
     user.chord(CTRL, Key::C);
     user.key(Key::Delete);
     assert!(user.bench().frame().animal(pup).is_none() && user.level() == compound());
@@ -133,6 +139,18 @@ fn taking_a_mouse_from_a_group_does_not_bring_back_its_dead() {
 #[test]
 fn a_clicked_cat_person_or_trap_tells_how_it_stands() {
     let mut user = after_weeks();
+    // A click goes to whatever is on top, so all three must be in the clear.
+    let is_clear = |user: &User| {
+        let frame = user.bench().frame();
+        let places = Vec::from_iter(frame.neighbours.iter().map(|it| it.at).chain([[8.0, 2.87].into()]));
+        let all = || frame.animals.iter().map(|it| it.at).chain(places.iter().copied());
+        places.iter().all(|place| all().filter(|at| at.distance(*place) < 0.4).count() == 1)
+    };
+    for _ in 0..200 {
+        if !is_clear(&user) {
+            user.key(Key::ArrowRight);
+        }
+    }
     let frame = user.bench().frame().clone();
     for (role, title, words) in [(Role::Cat, "Cat", "From home"), (Role::Person, "Person", "Stop 2")] {
         let neighbour = frame.neighbours.iter().find(|neighbour| neighbour.role == role).unwrap();
