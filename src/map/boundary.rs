@@ -15,8 +15,10 @@ pub enum Compass {
 impl Compass {
     pub const ALL: [Self; 4] = [Self::East, Self::North, Self::West, Self::South];
 
+    #[inline(always)]
     pub fn step(self) -> Cell {
-        [Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y][self as usize]
+        const STEPS: &[Cell; 4] = &[Cell::X, Cell::Y, Cell::NEG_X, Cell::NEG_Y];
+        STEPS[self as usize]
     }
 
     /// A quarter turn to that side.
@@ -79,17 +81,33 @@ impl Face {
         (self.cell * 2 + 1 + self.wall.step() + self.along(side).step()).as_dvec2() * (map.cell_m() / 2.0)
     }
 
-    /// The face after this one. A wall ahead counts first, so nothing slips between walls that touch at a corner.
+    /// How it joins the face after it. A wall ahead counts first, so nothing slips between walls that touch at a corner.
     #[inline]
-    pub fn next(self, side: Side, map: &Map) -> (Corner, Self) {
-        let forward = self.along(side);
-        let ahead = self.cell + forward.step();
+    pub fn corner(self, side: Side, map: &Map) -> Corner {
+        let ahead = self.cell + self.along(side).step();
         if map.is_wall(ahead) {
-            (Corner::Inside, Self { cell: self.cell, wall: forward })
+            Corner::Inside
         } else if map.is_wall(ahead + self.wall.step()) {
-            (Corner::Straight, Self { cell: ahead, wall: self.wall })
+            Corner::Straight
         } else {
-            (Corner::Outside, Self { cell: ahead + self.wall.step(), wall: forward.opposite() })
+            Corner::Outside
         }
+    }
+
+    /// The face that lies round its `corner`. It takes no branch, because in a town one cannot be foreseen.
+    #[inline(always)]
+    pub fn round(self, corner: Corner, side: Side) -> Self {
+        let forward = self.along(side);
+        let (ahead, aside) = (i32::from(corner != Corner::Inside), i32::from(corner == Corner::Outside));
+        Self {
+            cell: self.cell + forward.step() * ahead + self.wall.step() * aside,
+            wall: [self.wall, forward, forward.opposite()][corner as usize],
+        }
+    }
+
+    /// The face after this one.
+    #[inline]
+    pub fn next(self, side: Side, map: &Map) -> Self {
+        self.round(self.corner(side, map), side)
     }
 }

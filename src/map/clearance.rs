@@ -8,7 +8,16 @@ const CORNER_SINE: f64 = 0.5;
 
 impl Map {
     /// The nearest wall cell within `limit_m` of a place on the grid, and its nearest point.
+    #[inline(always)]
     pub fn nearest_wall(&self, from: Point, limit_m: f64) -> Option<(Cell, Point)> {
+        // The excess covers rounding.
+        let (middle, reach) = (from * self.cells_per_m, limit_m.abs() * self.cells_per_m + 1e-9);
+        let is_clear =
+            self.cells_under(middle - reach, middle + reach).is_some_and(|it| self.walls.is_small_and_free(it));
+        if is_clear { None } else { self.search_for_wall(from, limit_m) }
+    }
+
+    fn search_for_wall(&self, from: Point, limit_m: f64) -> Option<(Cell, Point)> {
         let home = self.cell_at(from).clamp(Cell::ZERO, self.size() - 1);
         let longest = f64::from(self.size().max_element() + 1);
         let (mut nearest, mut nearest_m) = (None, limit_m);
@@ -54,8 +63,7 @@ impl Map {
         };
         let nearest_within = |reach: i32| {
             let cells = CellBox::spanning(home, home).grown(reach).within(self.bounds()).cells();
-            let places = cells.filter(|&cell| !self.is_wall(cell)).map(place_in);
-            places.min_by(|a, b| a.distance_squared(near).total_cmp(&b.distance_squared(near)))
+            super::nearest(near, cells.filter(|&cell| !self.is_wall(cell)).map(place_in), |&at| at)
         };
         let mut reaches = (0..).map(|power| 1 << power).take_while(|reach| reach / 2 <= self.size().max_element());
         // A square's corner can be further than a cell just beyond its side.

@@ -20,6 +20,7 @@ pub struct Piece {
     len: u8,
     /// Whether each end lies in a true inside corner, and not on a staircase.
     nooks: [bool; 2],
+    corners: [Corner; 2],
 }
 
 impl Piece {
@@ -36,6 +37,41 @@ impl Piece {
 
     pub fn ends_in_nook(&self, side: Side) -> bool {
         self.nooks[usize::from(side == Side::Left)]
+    }
+
+    /// The same as its face's `corner`.
+    pub fn corner(&self, side: Side) -> Corner {
+        self.corners[usize::from(side == Side::Left)]
+    }
+
+    /// The leg that ends at the point `index`.
+    #[inline(always)]
+    pub fn leg(&self, index: u8, side: Side) -> ClearLeg {
+        ClearLeg { from: self.point(index.saturating_sub(1), side), to: self.point(index, side) }
+    }
+}
+
+/// A leg of a contour, which is known to keep clear of the walls.
+#[derive(Clone, Copy)]
+pub struct ClearLeg {
+    from: Point,
+    to: Point,
+}
+
+impl ClearLeg {
+    pub fn end(self) -> Point {
+        self.to
+    }
+
+    pub fn nearest_to(self, place: Point) -> Point {
+        super::nearest_on_segment(place, self.from, self.to)
+    }
+
+    /// Whether a place lies on it, to within rounding.
+    #[inline(always)]
+    pub fn holds(self, place: Point) -> bool {
+        let (behind, ahead) = (place - self.from, self.to - place);
+        (behind.perp_dot(ahead).powi(2) <= 1e-20 * self.from.distance_squared(self.to)) & (behind.dot(ahead) >= 0.0)
     }
 }
 
@@ -74,15 +110,28 @@ impl Contours {
     }
 
     /// `None` if the map has no such face.
-    #[inline]
+    #[inline(always)]
     pub fn piece(&self, map: &Map, face: Face) -> Option<&Piece> {
-        if !map.bounds().contains(face.cell) {
+        /// The number of bits set, which old processors cannot count in one step.
+        const ONES: &[u8; 8] = &[0, 1, 1, 2, 1, 2, 2, 3];
+        let cell = face.cell.as_uvec2();
+        if !cell.cmplt(map.size().as_uvec2()).all() {
             return None;
         }
-        let (tile, within) = (face.cell / TILE_CELLS, face.cell % TILE_CELLS);
-        let tile = self.tiles[map.tile_index(tile)].get_or_init(|| Tracer { map, gap_m: self.gap_m }.tile(tile));
-        let (entry, bit) = (tile.index[(within.y * TILE_CELLS + within.x) as usize], 1 << face.wall as u16);
-        (entry & bit != 0).then(|| &tile.pieces[usize::from(entry >> 4) + (entry & (bit - 1)).count_ones() as usize])
+        let (tile, within) = (self.tile(map, (cell / TILE_CELLS as u32).as_ivec2()), cell % TILE_CELLS as u32);
+        let (entry, bit) = (tile.index[(within.y * TILE_CELLS as u32 + within.x) as usize], 1 << face.wall as u16);
+        (entry & bit != 0)
+            .then(|| &tile.pieces[usize::from(entry >> 4) + usize::from(ONES[usize::from(entry & (bit - 1))])])
+    }
+
+    /// Does now, for the tile that holds a cell of the map, what would be done when it was first needed.
+    pub fn prepare(&self, map: &Map, cell: Cell) {
+        self.tile(map, cell / TILE_CELLS);
+    }
+
+    #[inline(always)]
+    fn tile(&self, map: &Map, tile: Cell) -> &Tile {
+        self.tiles[map.tile_index(tile)].get_or_init(|| Tracer { map, gap_m: self.gap_m }.tile(tile))
     }
 }
 
@@ -109,6 +158,7 @@ impl Tracer<'_> {
                 traced.pieces.push(self.piece(face));
             }
         }
+        traced.pieces.shrink_to_fit();
         traced
     }
 
@@ -131,20 +181,20 @@ impl Tracer<'_> {
             (points, len) = ([first, self.anchor(ends[0]), self.anchor(ends[1]), last], 4);
         }
         let nooks = [0, 1].map(|end| smoothed[end].is_none() && self.corner(ends[end]) == Corner::Inside);
-        Piece { points, len: len as u8, nooks }
+        Piece { points, len: len as u8, nooks, corners: ends.map(|end| self.corner(end)) }
     }
 
     fn corner(&self, joint: Joint) -> Corner {
-        joint.face.next(joint.side, self.map).0
+        joint.face.corner(joint.side, self.map)
     }
 
     /// The same joint, approached from the other way.
     fn reversed(&self, joint: Joint) -> Joint {
-        Joint { face: joint.face.next(joint.side, self.map).1, side: joint.side.other() }
+        Joint { face: joint.face.next(joint.side, self.map), side: joint.side.other() }
     }
 
     fn onward(&self, joint: Joint, faces: i32) -> Joint {
-        (0..faces).fold(joint, |joint, _| Joint { face: joint.face.next(joint.side, self.map).1, ..joint })
+        (0..faces).fold(joint, |joint, _| Joint { face: joint.face.next(joint.side, self.map), ..joint })
     }
 
     /// The number of faces to the next corner, and that corner; or a straight joint if it is too far.

@@ -13,18 +13,20 @@ mod routes;
 pub mod shapes;
 mod shelter;
 mod sight;
+mod squares;
 mod terrain;
 mod wall_bits;
 
 pub use boundary::{Compass, Corner, Face, Side};
 pub use buildings::{Building, Buildings};
-pub use contour::{Contours, Piece};
+pub use contour::{ClearLeg, Contours, Piece};
 pub use network::{Network, Node};
 pub use numbers::{NumberMap, NumberSet};
+pub(crate) use raster::whole_parts;
 pub use raster::{CELL_RANGE_M, Cell, CellBox, MAX_CELLS, Map, TILE_CELLS};
 pub use routes::Catchment;
 pub use shelter::Refuges;
-pub use sight::Spot;
+pub use squares::Squares;
 pub use terrain::{Passage, Setting, Terrain, TerrainId};
 
 /// A place or a displacement, in metres.
@@ -42,8 +44,11 @@ pub fn degrees(direction: Point) -> f64 {
 }
 
 /// Turns the unit vector `from` towards the unit vector `to`, by at most `max_radians`.
+#[inline]
 pub fn turn_towards(from: Point, to: Point, max_radians: f64) -> Point {
-    if from == to || max_radians >= std::f64::consts::PI {
+    // Most turns are small, and up to half a circle the cosine lies below this parabola.
+    let is_surely_within = from.dot(to) >= 1.0 - 0.2 * max_radians * max_radians;
+    if is_surely_within | (from == to) | (max_radians >= std::f64::consts::PI) {
         return to;
     }
     // A Padé approximation of the half angle's tangent, which is good to a degree and much cheaper than a sine.

@@ -163,7 +163,7 @@ impl Network {
     fn way_onto(&self, face: Face) -> (u32, Vec<Point>) {
         let mut via = vec![self.map.centre(face.cell), self.contours.anchor(&self.map, face)];
         let ends = self.leg_by(face, via[0]);
-        let faces = std::iter::successors(Some(face), |face| Some(face.next(Side::Left, &self.map).1));
+        let faces = std::iter::successors(Some(face), |face| Some(face.next(Side::Left, &self.map)));
         for at in faces.take(self.node_of_face.len() + 1).flat_map(|face| self.points(face)) {
             via.push(at);
             if let Some(node) = ends.into_iter().find(|&node| self.map.can_walk(at, self.at(node))) {
@@ -206,7 +206,7 @@ fn rings(map: &Map) -> Vec<Vec<Face>> {
     let mut rings = Vec::new();
     let free = map.bounds().cells().filter(|&cell| !map.is_wall(cell));
     for first in free.flat_map(|cell| Compass::ALL.map(|wall| Face { cell, wall })).filter(|face| face.exists(map)) {
-        let faces = std::iter::successors(Some(first), |face| Some(face.next(Side::Left, map).1));
+        let faces = std::iter::successors(Some(first), |face| Some(face.next(Side::Left, map)));
         let ring = Vec::from_iter(faces.take_while(|face| {
             let (sides, bit) = (&mut seen[map.index(face.cell)], 1 << face.wall as u8);
             std::mem::replace(sides, *sides | bit) & bit == 0

@@ -76,6 +76,8 @@ pub struct Map {
     size: Cell,
     cell_m: f64,
     pub(super) cells_per_m: f64,
+    /// `size` again, for comparing with places.
+    pub(super) extent: Point,
     terrains: Vec<Terrain>,
     cells: Vec<TerrainId>,
     pub(super) walls: WallBits,
@@ -88,6 +90,18 @@ impl PartialEq for Map {
         (self.size, self.cell_m, &self.terrains, &self.cells)
             == (other.size, other.cell_m, &other.terrains, &other.cells)
     }
+}
+
+/// Rounds down numbers that fit a `Cell`.
+///
+/// `floor` would be a call into the C library on processors as old as a release must run on, and a cast checks its range.
+#[inline(always)]
+pub(crate) fn whole_parts(cells: Point) -> Cell {
+    /// Adding this leaves the nearest whole number in the low bits.
+    const SHIFT: f64 = 1.5 * (1_u64 << 52) as f64;
+    let shifted = cells + SHIFT;
+    let nearest = Cell::new(shifted.x.to_bits() as i32, shifted.y.to_bits() as i32);
+    nearest - Cell::from((shifted - SHIFT).cmpgt(cells))
 }
 
 fn fresh_stamp() -> u64 {
@@ -129,7 +143,7 @@ impl Map {
         bounds.cells().map(terrain_at).for_each(|terrain| cells.push(terrain));
         let walls = wall_bits(size, &terrains, &cells);
         let stamps = vec![fresh_stamp(); bounds.tiles().size().element_product() as usize];
-        Ok(Self { size, cell_m, cells_per_m: 1.0 / cell_m, terrains, cells, walls, stamps })
+        Ok(Self { size, cell_m, cells_per_m: 1.0 / cell_m, extent: size.as_dvec2(), terrains, cells, walls, stamps })
     }
 
     /// Columns and rows.
@@ -156,10 +170,7 @@ impl Map {
     #[inline]
     pub fn cell_at(&self, point: Point) -> Cell {
         // The nudge puts 0.3 m in cell 3 of a 0.1 m grid, where a person expects it.
-        let cells = (point * self.cells_per_m + 1e-9).clamp(Point::splat(-1e8), Point::splat(1e8));
-        // `floor` would be a call into the C library, on processors as old as a release must run on.
-        let whole = cells.as_ivec2();
-        whole - Cell::from(whole.as_dvec2().cmpgt(cells))
+        whole_parts((point * self.cells_per_m + 1e-9).clamp(Point::splat(-1e8), Point::splat(1e8)))
     }
 
     pub fn centre(&self, cell: Cell) -> Point {

@@ -1,98 +1,14 @@
 //! Straight lines among walls: what can be seen, and what can be walked.
 
-use super::{Cell, Map, Point};
+use super::raster::whole_parts;
+use super::{Cell, CellBox, Map, Point};
 
 /// No animal's centre comes closer than this to a wall, so a place rounded for a table is still outside it.
 pub(super) const SKIN_M: f64 = 0.0003;
 /// A line of sight that touches a wall cell, even at a corner, is cut. The excess covers rounding.
 const TOUCH_CELLS: f64 = 1e-9;
 
-/// The cell of an 8 x 8 window, along each axis, that holds the eye.
-const EYE: u32 = 3;
-
-/// For each cell of the window, the cells of the rectangle between it and the eye's. A byte is a row.
-const BETWEEN: [u64; 64] = {
-    const fn span(to: u32) -> (u32, u32) {
-        if to < EYE { (to, EYE) } else { (EYE, to) }
-    }
-    let (mut table, mut cell) = ([0; 64], 0);
-    while cell < 64 {
-        let ((left, right), (bottom, top)) = (span(cell % 8), span(cell / 8));
-        table[cell as usize] =
-            ((2 << right) - (1 << left)) * (0x0101_0101_0101_0101 >> (8 * (7 - top + bottom)) << (8 * bottom));
-        cell += 1;
-    }
-    table
-};
-
-/// A place that may be looked at many times, with its cell worked out once.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Spot {
-    pub at: Point,
-    /// Far off the grid if the place is all but on a cell's edge, where the short cuts of `Viewpoint` do not hold.
-    cell: Cell,
-}
-
-/// A place to look from, with the walls of the 8 x 8 cells round it in one word. Most lines of sight need no more.
-pub struct Viewpoint<'a> {
-    map: &'a Map,
-    eye: Point,
-    /// The bottom-left of those cells.
-    corner: Cell,
-    walls: u64,
-}
-
-impl Viewpoint<'_> {
-    /// The walls that might hide a spot. `None` if it is beyond the window.
-    #[inline(always)]
-    fn walls_before(&self, spot: &Spot) -> Option<u64> {
-        let cell = spot.cell.wrapping_sub(self.corner).as_uvec2();
-        (cell.x | cell.y < 8).then_some(self.walls & BETWEEN[(cell.y % 8 * 8 + cell.x % 8) as usize])
-    }
-
-    /// True only if the spot is in sight. It takes no branch, so it is the test to try first.
-    #[inline(always)]
-    pub fn plainly_sees(&self, spot: &Spot) -> bool {
-        self.walls_before(spot) == Some(0)
-    }
-
-    /// The same as `Map::in_sight`.
-    #[inline(always)]
-    pub fn sees(&self, spot: &Spot) -> bool {
-        let Some(mut walls) = self.walls_before(spot) else { return self.map.in_sight(self.eye, spot.at) };
-        let (eye, way) = (self.eye * self.map.cells_per_m - self.corner.as_dvec2() - 0.5, spot.at - self.eye);
-        let reach = way.abs().element_sum() * (0.5 + TOUCH_CELLS);
-        let mut hidden = false;
-        while walls != 0 {
-            let wall = Point::new(f64::from(walls.trailing_zeros() % 8), f64::from(walls.trailing_zeros() / 8));
-            hidden |= way.perp_dot(wall - eye).abs() <= reach;
-            walls &= walls - 1;
-        }
-        !hidden
-    }
-}
-
 impl Map {
-    #[inline]
-    pub fn spot(&self, at: Point) -> Spot {
-        let [low, high] = [-2.0, 2.0].map(|by| (at * self.cells_per_m + by * TOUCH_CELLS).as_ivec2());
-        Spot { at, cell: if low == high { low } else { Cell::splat(i32::MIN / 2) } }
-    }
-
-    #[inline]
-    pub fn viewpoint(&self, eye: Point) -> Viewpoint<'_> {
-        let cell = self.spot(eye).cell;
-        if !self.bounds().contains(cell) {
-            return Viewpoint { map: self, eye, corner: Cell::splat(i32::MAX / 2), walls: u64::MAX };
-        }
-        let corner = cell - EYE as i32;
-        let (first, missing) = (corner.x.max(-1), (-1 - corner.x).max(0));
-        let row = |up: i32| {
-            u64::from(self.walls.eight(first, (corner.y + up).clamp(-1, self.size().y)) << missing) << (8 * up)
-        };
-        Viewpoint { map: self, eye, corner, walls: (0..8).map(row).sum() }
-    }
-
     /// Whether no wall lies between two places. It is the same both ways.
     #[inline]
     pub fn in_sight(&self, a: Point, b: Point) -> bool {
@@ -100,7 +16,7 @@ impl Map {
     }
 
     /// Whether an animal can go straight from one place to the other.
-    #[inline]
+    #[inline(always)]
     pub fn can_walk(&self, from: Point, to: Point) -> bool {
         self.misses_walls(from, to, SKIN_M * self.cells_per_m)
     }
@@ -110,16 +26,24 @@ impl Map {
         [a, a.with_x(b.x), a.with_y(b.y)].into_iter().any(|via| self.in_sight(a, via) && self.in_sight(via, b))
     }
 
-    /// Tests, row by row, the run of cells that the segment passes within `margin` cells of.
-    #[inline]
+    /// The cells that a rectangle, measured in cells, touches. `None` if it reaches beyond the grid.
+    #[inline(always)]
+    pub(super) fn cells_under(&self, min: Point, max: Point) -> Option<CellBox> {
+        let is_inside = (min.x >= 0.0) & (min.y >= 0.0) & (max.x < self.extent.x) & (max.y < self.extent.y);
+        is_inside.then(|| CellBox { min: whole_parts(min), max: whole_parts(max) })
+    }
+
+    /// Whether the segment keeps more than `margin` cells from every wall.
+    #[inline(always)]
     fn misses_walls(&self, a: Point, b: Point, margin: f64) -> bool {
+        let (a, b) = (a * self.cells_per_m, b * self.cells_per_m);
+        let Some(cells) = self.cells_under(a.min(b) - margin, a.max(b) + margin) else { return false };
+        self.walls.is_small_and_free(cells) || self.misses_walls_among(cells, a, b, margin)
+    }
+
+    /// Tests, row by row, the run of cells that the segment passes within `margin` of. All is measured in cells.
+    fn misses_walls_among(&self, CellBox { min, max }: CellBox, a: Point, b: Point, margin: f64) -> bool {
         let (low, high) = if (a.y, a.x) <= (b.y, b.x) { (a, b) } else { (b, a) };
-        let (low, high) = (low * self.cells_per_m, high * self.cells_per_m);
-        let (min, max) = (low.min(high) - margin, low.max(high) + margin);
-        if !(min.cmpge(Point::ZERO).all() && max.cmplt(self.size().as_dvec2()).all()) {
-            return false;
-        }
-        let (min, max) = (min.as_ivec2(), max.as_ivec2());
         let run_per_rise = (high.x - low.x) / (high.y - low.y);
         let x_at = |y: f64| low.x + run_per_rise * (y.max(low.y).min(high.y) - low.y);
         for row in min.y..max.y + 1 {

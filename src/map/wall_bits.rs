@@ -1,5 +1,7 @@
 //! One bit per cell, set for walls, so that a run of cells is tested in one step.
 
+use super::CellBox;
+
 /// Holds a ring of wall around the grid: its edge is a wall, and no search runs off it.
 /// Columns run from -1 to `width`, rows from -1 to `height`.
 #[derive(Clone, Debug)]
@@ -32,10 +34,10 @@ impl WallBits {
         *word = *word & !(1 << (x % 64)) | u64::from(wall) << (x % 64);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn get(&self, x: i32, y: i32) -> bool {
         let x = (x + 1) as usize;
-        self.row(y)[x / 64] >> (x % 64) & 1 == 1
+        self.words[(y + 1) as usize * self.words_per_row + x / 64] >> (x % 64) & 1 == 1
     }
 
     /// Whether row `y` has a wall from column `first` to column `last`.
@@ -52,12 +54,14 @@ impl WallBits {
             || row[first / 64 + 1..last / 64].iter().any(|&word| word != 0)
     }
 
-    /// The eight cells of row `y` from column `first` on, a bit for each. Any beyond the ring may read either way.
-    #[inline]
-    pub(super) fn eight(&self, first: i32, y: i32) -> u8 {
-        let (x, row) = ((first + 1) as usize, self.row(y));
-        let pair = u128::from(row[x / 64]) | u128::from(row[(x / 64 + 1).min(row.len() - 1)]) << 64;
-        (pair >> (x % 64)) as u8
+    /// True only if the cells are all free. It is quick, and says false of more than two columns or rows.
+    #[inline(always)]
+    pub(super) fn is_small_and_free(&self, CellBox { min, max }: CellBox) -> bool {
+        if min == max {
+            return !self.get(min.x, min.y);
+        }
+        let is_small = (max.x - min.x) | (max.y - min.y) <= 1;
+        is_small && !(self.get(min.x, min.y) | self.get(max.x, min.y) | self.get(min.x, max.y) | self.get(max.x, max.y))
     }
 
     /// The first wall in row `y` at or east of column `x`. It may give up `reach` columns away.

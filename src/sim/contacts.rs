@@ -24,7 +24,14 @@ pub(super) fn move_in(
     now_s: f64,
 ) {
     let (params, places, ledger) = (around.habitat.params(), &mut *around.places, &mut *around.ledger);
-    from.into_iter().for_each(|place| places.leave(place, id, now_s));
+    if let Some(place) = from {
+        places.leave(place, id, now_s);
+        if !params.contacts {
+            // Only a contact would ask about those that left before the first who is still there came.
+            let visits = &mut places.of(place).visits;
+            visits.drain(..visits.iter().position(Visit::goes_on).unwrap_or(visits.len()));
+        }
+    }
     let Some(place) = to else { return };
     let before = places.enter(place, id, who, now_s).filter(|before| period(before.entered_s) == period(now_s));
     if !params.contacts {
@@ -37,9 +44,10 @@ pub(super) fn move_in(
     // Those that had left when it last came here in this hour were counted then.
     let since_s = before.map_or(f64::MIN, |before| before.entered_s).max(now_s - params.contact_window_s);
     let mut met = std::mem::take(&mut places.met.1);
-    let history = &mut places.of(place).history;
-    let recent = history.visits.iter().rev().skip(1);
-    let others = recent.filter(|it| it.part == place.part && it.left_s.is_none_or(|left_s| left_s > since_s));
+    let most = if places.has_had_others { usize::MAX } else { MOST_CONTACTS };
+    let history = places.of(place);
+    let others =
+        history.visits.iter().rev().skip(1).filter(|it| it.part == place.part && it.left_s > since_s).take(most);
     for (_, other) in others.enumerate().filter(|(nth, it)| *nth < MOST_CONTACTS || matches!(it.who, Who::Other(_))) {
         let Some(contact) = between((id, who), other, at, now_s) else { continue };
         if met.insert((contact.id, contact.other, contact.direct)) {
@@ -60,5 +68,5 @@ fn between(comer: (AgentId, Who), visit: &Visit, at: Point, t_s: f64) -> Option<
         Who::Other(Role::Person) => None,
         Who::Other(_) => return None,
     };
-    Some(Contact { t_s, id, species, other, other_species, direct: visit.left_s.is_none(), at })
+    Some(Contact { t_s, id, species, other, other_species, direct: visit.goes_on(), at })
 }

@@ -1,124 +1,151 @@
-//! Everyone's place at the start of the tick, sorted into squares so that neighbours are found without a search.
+//! Animals sorted into squares, so that those near a place are found without a search.
+//!
+//! The squares shrink where animals throng, and share the rows of one table, so that neither a packed room nor a vast,
+//! empty map costs much.
 
-use std::ops::Range;
+use crate::map::{Cell, Point, whole_parts};
 
-use bevy_ecs::prelude::*;
-use glam::IVec2;
+/// The squares are halved if the average member shares its own with more than this many, and doubled below the other.
+const THRONGED: f64 = 6.0;
+const SPARSE: f64 = 1.3;
+/// So that a square's number fits a `Cell`.
+const MOST_SQUARES_A_SIDE: f64 = 1e8;
 
-use super::rodent::AgentId;
-use crate::level::{Sex, SpeciesId};
-use crate::map::{Map, Point, Spot};
+/// A place in `Crowd::members`.
+pub(super) type Slot = u32;
 
-/// What can be perceived.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Presence {
-    /// `available`: awake, ready to mate and not already courting.
-    Mouse { id: AgentId, species: SpeciesId, sex: Sex, available: bool },
-    /// A cat, a person or a vehicle that would alarm a mouse.
-    Danger(AgentId),
+pub(super) trait Placed: Copy {
+    fn at(&self) -> Point;
 }
 
-impl Presence {
-    pub(super) fn is_danger(self) -> bool {
-        matches!(self, Self::Danger(_))
-    }
-
-    pub(super) fn id(self) -> AgentId {
-        let (Self::Mouse { id, .. } | Self::Danger(id)) = self;
-        id
-    }
-
-    pub(super) fn mouse(self) -> Option<AgentId> {
-        if let Self::Mouse { id, .. } = self { Some(id) } else { None }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Member {
-    pub(super) at: Point,
-    pub(super) presence: Presence,
-}
-
-/// Rebuilt every tick. The order of members within a square is arbitrary, so nothing may depend on it.
-#[derive(Resource, Default)]
-pub(super) struct Crowd {
-    members: Vec<Member>,
-    /// The members' places again, ready for lines of sight.
-    spots: Vec<Spot>,
-    unsorted: Vec<(u32, Member)>,
-    /// Where each square's members start, row by row.
+/// Made anew every tick. The order of its members, and the size of its squares, are arbitrary, so nothing may depend on them.
+pub(super) struct Crowd<T> {
+    members: Vec<T>,
+    /// Where each row of the table starts in `members`. Their number is a power of two, and two more.
     starts: Vec<u32>,
-    squares: IVec2,
+    side_m: f64,
     squares_per_m: f64,
-    has_danger: bool,
+    last_square: Cell,
 }
 
-impl Crowd {
-    /// `radius_m` is that of the usual search. Any dangers come last.
-    pub(super) fn rebuild(&mut self, map: &Map, radius_m: f64, members: impl Iterator<Item = Member>) {
-        let size_m = map.size_m();
-        self.unsorted.clear();
-        members.for_each(|member| self.unsorted.push((0, member)));
-        self.has_danger = self.unsorted.last().is_some_and(|(_, member)| member.presence.is_danger());
-        // A few squares per member at most, so that a vast, empty map costs nothing.
-        let most_squares = (4 * self.unsorted.len()).max(1) as f64;
-        let side_m =
-            radius_m.max((size_m.element_product() / most_squares).sqrt()).max(size_m.max_element() / most_squares);
-        self.squares_per_m = 1.0 / side_m;
-        self.squares = (size_m * self.squares_per_m).as_ivec2() + 1;
+impl<T> Default for Crowd<T> {
+    fn default() -> Self {
+        Self { members: Vec::new(), starts: Vec::new(), side_m: f64::MAX, squares_per_m: 0.0, last_square: Cell::ZERO }
+    }
+}
+
+impl<T: Placed> Crowd<T> {
+    /// The map measures `size_m`, and squares under `least_side_m` would be of no help.
+    pub(super) fn rebuild(&mut self, size_m: Point, least_side_m: f64, members: impl Iterator<Item = T> + Clone) {
+        self.members.clear();
+        let Some(first) = members.clone().next() else { return };
+        let count = members.clone().count();
+        let least_side_m = least_side_m.max(size_m.max_element() / MOST_SQUARES_A_SIDE);
+        let even_side_m = (size_m.element_product() / count as f64).sqrt();
+        self.side_m = self.side_m.min(even_side_m).max(least_side_m);
+        let mut company = self.count(size_m, count, members.clone());
+        while company > THRONGED && self.side_m > least_side_m {
+            self.side_m = (self.side_m / 2.0).max(least_side_m);
+            company = self.count(size_m, count, members.clone());
+        }
+        self.members.resize(count, first);
+        // Filling each row moves its start to its end, which is the next row's start.
+        members.for_each(|member| {
+            let row = self.row(self.square(member.at()));
+            self.members[self.starts[row + 1] as usize] = member;
+            self.starts[row + 1] += 1;
+        });
+        if company < SPARSE {
+            self.side_m *= 2.0;
+        }
+    }
+
+    /// Sets the start of each row, one place late. Returns how many are in the average member's row.
+    fn count(&mut self, size_m: Point, count: usize, members: impl Iterator<Item = T>) -> f64 {
+        self.squares_per_m = 1.0 / self.side_m;
+        // With an odd number of columns, squares above one another never share a row.
+        self.last_square = (whole_parts(size_m * self.squares_per_m) + 1) & !1;
         self.starts.clear();
-        self.starts.resize(self.squares.element_product() as usize + 2, 0);
-        for index in 0..self.unsorted.len() {
-            let square = self.square(self.unsorted[index].1.at);
-            let square = square.y * self.squares.x + square.x;
-            self.unsorted[index].0 = square as u32;
-            self.starts[square as usize + 2] += 1;
+        self.starts.resize((count + count / 2).next_power_of_two() + 2, 0);
+        members.for_each(|member| {
+            let row = self.row(self.square(member.at()));
+            self.starts[row + 2] += 1;
+        });
+        let (mut sum, mut squares) = (0, 0);
+        for start in &mut self.starts {
+            (sum, squares) = (sum + *start, squares + u64::from(*start).pow(2));
+            *start = sum;
         }
-        for square in 2..self.starts.len() {
-            self.starts[square] += self.starts[square - 1];
+        squares as f64 / count as f64
+    }
+
+    #[inline(always)]
+    fn square(&self, at: Point) -> Cell {
+        whole_parts((at * self.squares_per_m).clamp(Point::ZERO, self.last_square.as_dvec2()))
+    }
+
+    #[inline(always)]
+    fn row(&self, square: Cell) -> usize {
+        (square.y as usize).wrapping_mul(self.last_square.x as usize + 1).wrapping_add(square.x as usize)
+            & (self.starts.len() - 3)
+    }
+
+    pub(super) fn members(&self) -> &[T] {
+        &self.members
+    }
+
+    /// Calls `visit` for each member within `radius_m` of `at` and for some beyond, now and then twice.
+    #[inline(always)]
+    pub(super) fn each_near(&self, at: Point, radius_m: f64, mut visit: impl FnMut(Slot, &T)) {
+        if self.members.is_empty() {
+            return;
         }
-        self.members.resize(self.unsorted.len(), Member { at: Point::ZERO, presence: Presence::Danger(AgentId(0)) });
-        // Filling each square moves its start to its end, which is the next square's start.
-        for &(square, member) in &self.unsorted {
-            let slot = &mut self.starts[square as usize + 1];
-            self.members[*slot as usize] = member;
-            *slot += 1;
+        let (low, high, rows) = (self.square(at - radius_m), self.square(at + radius_m), self.starts.len() - 2);
+        let (width, height) = ((high.x - low.x + 1) as usize, (high.y - low.y + 1) as usize);
+        let mut visit_rows = |first: usize, end: usize| {
+            let (first, end) = (self.starts[first], self.starts[end]);
+            self.members[first as usize..end as usize]
+                .iter()
+                .zip(first..)
+                .for_each(|(member, slot)| visit(slot, member));
+        };
+        if width.saturating_mul(height) >= rows {
+            return visit_rows(0, rows);
         }
-        self.spots.clear();
-        self.spots.extend(self.members.iter().map(|member| map.spot(member.at)));
+        for y in low.y..high.y + 1 {
+            let first = self.row(low.with_y(y));
+            visit_rows(first, rows.min(first + width));
+            if first + width > rows {
+                visit_rows(0, first + width - rows);
+            }
+        }
     }
 
-    #[inline]
-    fn square(&self, at: Point) -> IVec2 {
-        (at * self.squares_per_m).as_ivec2().clamp(IVec2::ZERO, self.squares - 1)
-    }
-
-    #[inline]
-    pub(super) fn member(&self, slot: u32) -> &Member {
-        &self.members[slot as usize]
-    }
-
-    pub(super) fn has_danger(&self) -> bool {
-        self.has_danger
-    }
-
-    /// By slot.
-    pub(super) fn spots(&self) -> &[Spot] {
-        &self.spots
-    }
-
-    /// The slots of the squares within `radius_m` of `at`, as one run for each row of squares.
-    #[inline]
-    pub(super) fn runs_near(&self, at: Point, radius_m: f64) -> impl Iterator<Item = Range<u32>> {
-        let (low, high) = (self.square(at - radius_m), self.square(at + radius_m));
-        let rows = (low.y..high.y + 1).map(|y| (y * self.squares.x) as usize);
-        rows.map(move |row| self.starts[row + low.x as usize]..self.starts[row + high.x as usize + 1])
-    }
-
-    /// Calls `visit` for each member within `radius_m` of `at`.
-    #[inline]
-    pub(super) fn each_within(&self, at: Point, radius_m: f64, visit: impl FnMut(&Member)) {
-        let members = self.runs_near(at, radius_m).flatten().map(|slot| self.member(slot));
-        members.filter(|member| member.at.distance_squared(at) <= radius_m * radius_m).for_each(visit);
+    /// The nearest member within `radius_m` that passes the test. Ties go by `rank`.
+    ///
+    /// It looks close by first, so that in a throng it need not look at all of them.
+    #[inline(always)]
+    pub(super) fn nearest(
+        &self,
+        at: Point,
+        radius_m: f64,
+        rank: impl Fn(&T) -> u32,
+        test: impl Fn(&T) -> bool,
+    ) -> Option<Slot> {
+        let (mut reach_m, mut searched_m2) = ((1.5 / self.squares_per_m).min(radius_m), -1.0);
+        loop {
+            let (mut best, mut best_key) = (None, ((reach_m * reach_m).to_bits(), u32::MAX));
+            self.each_near(at, reach_m, |slot, member| {
+                let apart_m2 = member.at().distance_squared(at);
+                let key = (apart_m2.to_bits(), rank(member));
+                if key < best_key && apart_m2 > searched_m2 && test(member) {
+                    (best, best_key) = (Some(slot), key);
+                }
+            });
+            if best.is_some() || reach_m >= radius_m {
+                return best;
+            }
+            (reach_m, searched_m2) = ((2.0 * reach_m).min(radius_m), reach_m * reach_m);
+        }
     }
 }

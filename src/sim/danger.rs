@@ -3,17 +3,16 @@
 use bevy_ecs::prelude::*;
 
 use super::Habitat;
-use super::crowd::{Crowd, Presence};
 use super::desire::Reason;
 use super::event::EventKind;
 use super::journey::{self, Errand};
 use super::mating::Courtship;
 use super::motion::Halt;
-use super::perception::Percepts;
+use super::perception::{InView, Percepts};
 use super::rodent::AgentId;
 use super::schedule::Choice;
-use super::targeting::{Target, nearest};
-use super::whole::{One, Surroundings, Whole, chosen};
+use super::targeting::Target;
+use super::whole::{One, Surroundings, Whole, in_turn};
 use crate::level::Params;
 use crate::map::{Point, direction};
 
@@ -24,20 +23,22 @@ pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(take_flight.in_set(Choice::Flight));
 }
 
-fn take_flight(mut mice: Query<Whole>, percepts: Query<&Percepts>, crowd: Res<Crowd>, mut around: Surroundings) {
-    if !crowd.has_danger() {
+fn take_flight(mut mice: Query<Whole>, percepts: Query<&Percepts>, in_view: Res<InView>, mut around: Surroundings) {
+    if !in_view.has_danger() {
         return;
     }
     let now_s = around.clock.start_s();
-    for id in chosen(&mut mice, |one| *one.reason == Reason::SeesDanger) {
-        let Some(seen) = around.roster.entity(id).and_then(|entity| percepts.get(entity).ok()) else { continue };
-        let danger = nearest(seen.eye, seen.members(&crowd).filter(|member| member.presence.is_danger()));
-        if let Some((mut one, &danger)) = around.roster.one(&mut mice, id).zip(danger)
-            && let Presence::Danger(by) = danger.presence
-        {
-            flee(&mut one, &mut around, by, danger.at, now_s);
-        }
-    }
+    in_turn(
+        &mut mice,
+        &mut around,
+        |one| *one.reason == Reason::SeesDanger,
+        |one, around| {
+            let slot = around.roster.entity(*one.id).and_then(|entity| percepts.get(entity).ok()?.danger);
+            if let Some(danger) = slot.map(|slot| in_view.danger(slot)) {
+                flee(one, around, danger.id, danger.at, now_s);
+            }
+        },
+    );
 }
 
 /// Whether it would react to a danger in sight.

@@ -3,7 +3,6 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::crowd::{Crowd, Presence};
 use super::foraging::Appetite;
 use super::journey::Errand;
 use super::mating::Courtship;
@@ -12,7 +11,7 @@ use super::perception::Percepts;
 use super::rhythm::Rhythm;
 use super::rodent::{Breeding, Rodent};
 use super::schedule::Phase;
-use super::{Clock, for_each_animal};
+use super::{Clock, Effort, for_each_animal};
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(select_desires.in_set(Phase::DesireSelection));
@@ -107,14 +106,14 @@ impl Reason {
 
 pub(super) type Body<'a> = (&'a Rodent, &'a Courtship, &'a Motion, &'a Errand, &'a Rhythm, &'a Appetite);
 
-#[inline]
+#[inline(always)]
 pub(super) fn reason(
     (rodent, courtship, motion, errand, rhythm, appetite): Body,
     now_s: f64,
-    sees_danger: impl FnOnce() -> bool,
-    sees_mate: impl FnOnce() -> bool,
+    sees_danger: bool,
+    sees_mate: bool,
 ) -> Reason {
-    let ready = rodent.breeding == Breeding::Ready;
+    let ready = matches!(rodent.breeding, Breeding::Ready);
     match motion.halt() {
         Some(Halt::Nestling) => Reason::Pup,
         Some(Halt::Trapped { .. } | Halt::Gone) => Reason::Trapped,
@@ -122,10 +121,10 @@ pub(super) fn reason(
         Some(Halt::Suckling { .. }) => Reason::Suckling,
         Some(Halt::Hiding { .. }) => Reason::Hiding,
         _ if matches!(errand, Errand::Flee(_)) => Reason::Fleeing,
-        _ if sees_danger() => Reason::SeesDanger,
-        _ if *courtship != Courtship::Single => Reason::Courting,
+        _ if sees_danger => Reason::SeesDanger,
+        _ if !matches!(courtship, Courtship::Single) => Reason::Courting,
         _ if rodent.is_in_labour() => Reason::InLabour,
-        _ if ready && sees_mate() => Reason::SeesMate,
+        _ if ready && sees_mate => Reason::SeesMate,
         Some(Halt::Feeding { .. }) => Reason::Eating,
         _ if rodent.pups > 0 && (rhythm.wants_sleep() || now_s >= rodent.suckle_at_s) => Reason::PupsWait,
         _ if rhythm.wants_sleep() => Reason::Sleepy,
@@ -136,16 +135,15 @@ pub(super) fn reason(
     }
 }
 
-fn select_desires(
-    clock: Res<Clock>,
-    crowd: Res<Crowd>,
-    mut animals: Query<(Body, &Percepts, &mut Reason, &mut Desire)>,
-) {
+fn select_desires(clock: Res<Clock>, mut animals: Query<(Body, &Percepts, &mut Reason, &mut Desire)>) {
     let now_s = clock.start_s();
-    for_each_animal(&mut animals, |(body, percepts, mut why, mut desire)| {
-        let seen = || percepts.members(&crowd).map(|member| member.presence);
-        let sees_danger = || crowd.has_danger() && seen().any(Presence::is_danger);
-        *why = reason(body, now_s, sees_danger, || seen().any(|presence| super::mating::suits(body.0, presence)));
-        *desire = why.desire();
-    });
+    for_each_animal(
+        &mut animals,
+        Effort::Glance,
+        #[inline(always)]
+        |(body, percepts, mut why, mut desire)| {
+            let reason = reason(body, now_s, percepts.danger.is_some(), percepts.mate.is_some());
+            (*why.bypass_change_detection(), *desire.bypass_change_detection()) = (reason, reason.desire());
+        },
+    );
 }

@@ -30,6 +30,7 @@ impl Dice {
     }
 
     /// Uniform, strictly between 0 and 1.
+    #[inline(always)]
     pub(super) fn unit(&mut self) -> f64 {
         (f64::from(self.0.next_u32()) + 0.5) / 4_294_967_296.0
     }
@@ -38,6 +39,7 @@ impl Dice {
         low + (high - low) * self.unit()
     }
 
+    #[inline(always)]
     pub(super) fn chance(&mut self, probability: f64) -> bool {
         probability > 0.0 && self.unit() < probability
     }
@@ -74,6 +76,7 @@ impl Dice {
     }
 
     /// Much like `normal`, but cheap and never beyond 3.
+    #[inline(always)]
     pub(super) fn bell(&mut self) -> f64 {
         2.0 * (self.unit() + self.unit() + self.unit()) - 3.0
     }

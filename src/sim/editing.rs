@@ -13,6 +13,7 @@ use super::population::{self, Mouse, Roster};
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
 use super::sites::SiteStates;
 use super::spread::Reached;
+use super::steering::Steering;
 use super::visiting::Whereabouts;
 use super::whole::Whole;
 use super::{Habitat, Simulation, ledger::Ledger};
@@ -43,10 +44,12 @@ impl Simulation {
             self.follow_thing(&mut things, part);
         }
         let radius_m = self.level().params.perception_m;
-        self.world
-            .query::<&mut PerceptionDisc>()
-            .iter_mut(&mut self.world)
-            .for_each(|mut disc| disc.radius_m = radius_m);
+        for (mut disc, mut steering) in
+            self.world.query::<(&mut PerceptionDisc, &mut Steering)>().iter_mut(&mut self.world)
+        {
+            disc.radius_m = radius_m;
+            steering.reconsider();
+        }
         self.follow_fixtures();
         self.follow_wayfinding();
         Ok(())

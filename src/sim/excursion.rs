@@ -95,9 +95,11 @@ pub(super) fn go_on(
 fn terrain_bend(walker: &Walker) -> f64 {
     let (map, params, here) = (walker.habitat.map(), walker.habitat.params(), walker.path.end());
     let reach_m = (3.0 * params.body_length_m).max(map.cell_m() / 2.0);
+    let affinity = |at: Point| map.terrain(map.cell_at(at)).affinity;
+    let own = affinity(here);
     let [left, right] = [Point::new(0.8, 0.6), Point::new(0.8, -0.6)].map(|aside| {
         let ahead = here + aside.rotate(walker.path.course()) * reach_m;
-        map.terrain(map.cell_at(if map.in_sight(here, ahead) { ahead } else { here })).affinity
+        Some(affinity(ahead)).filter(|&ahead_is| ahead_is != own && map.in_sight(here, ahead)).unwrap_or(own)
     });
     if left == right {
         return 0.0;

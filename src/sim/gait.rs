@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Habitat;
 use super::dice::Dice;
 use super::path::Pace;
 use super::temperament::Temperament;
@@ -56,13 +57,28 @@ pub(super) enum Onset {
     Shuffle,
 }
 
+/// The share of its speed that an animal has so many strides from the start of a bout, or from its end.
+pub(super) struct Ramp(Vec<f64>);
+
+impl Ramp {
+    pub(super) fn of(params: &Params) -> Self {
+        let share = |strides: u16| 1.0 - libm::exp(-(f64::from(strides) + 0.5) * STRIDE_S / params.speed_up_s);
+        Self((0..u16::MAX).map(share).take_while(|&share| share < 1.0).collect())
+    }
+
+    #[inline(always)]
+    fn at(&self, strides: u16) -> f64 {
+        self.0.get(usize::from(strides)).copied().unwrap_or(1.0)
+    }
+}
+
 impl Bout {
     /// Speed builds up from the start of the bout, and dies away towards its end.
-    fn next_stride(mut self, params: &Params, now_s: f64, dice: &mut Dice) -> Self {
+    #[inline(always)]
+    fn next_stride(mut self, ramp: &Ramp, now_s: f64, dice: &mut Dice) -> Self {
         let surge = SURGE_MEMORY * f64::from(self.surge) + (1.0 - SURGE_MEMORY * SURGE_MEMORY).sqrt() * dice.bell();
         self.taken += 1;
-        let ramp = |strides: u16| 1.0 - libm::exp(-(f64::from(strides) + 0.5) * STRIDE_S / params.speed_up_s);
-        let effort = (1.0 + SURGE * surge).max(0.1) * ramp(self.taken - 1) * ramp(self.strides - self.taken);
+        let effort = (1.0 + SURGE * surge).max(0.1) * ramp.at(self.taken - 1) * ramp.at(self.strides - self.taken);
         let speed_m_s = self.cruising_m_s * effort as f32;
         Self { stride_until_s: now_s + STRIDE_S, surge: surge as f32, speed_m_s, ..self }
     }
@@ -70,37 +86,39 @@ impl Bout {
 
 impl Gait {
     /// Begins the next stride, bout or pause if this one is over. An `exposed` animal is out in the open.
-    #[inline]
+    #[inline(always)]
     pub(super) fn renew(
         &mut self,
-        params: &Params,
+        habitat: &Habitat,
         temperament: &Temperament,
         exposed: bool,
         now_s: f64,
         dice: &mut Dice,
     ) -> Option<Onset> {
+        let params = habitat.params();
         let steady = params.pause_s == 0.0;
         match *self {
             Self::Moving(Bout { stride_until_s: until_s, .. }) | Self::Pausing { until_s } if now_s < until_s => {}
             // With no pause and no decision to time, strides would only cost random numbers.
             _ if steady && params.excursions_per_min + params.turn_back_share + params.look_ahead_s == 0.0 => {}
             Self::Moving(bout) if bout.taken < bout.strides => {
-                *self = Self::Moving(bout.next_stride(params, now_s, dice))
+                *self = Self::Moving(bout.next_stride(&habitat.ramp, now_s, dice))
             }
             Self::Moving(_) if !steady => self.pause(now_s, params.pause_s * temperament.patience(params, now_s), dice),
-            _ => return Some(self.set_off(params, temperament, exposed, now_s, dice)),
+            _ => return Some(self.set_off(habitat, temperament, exposed, now_s, dice)),
         }
         None
     }
 
     fn set_off(
         &mut self,
-        params: &Params,
+        habitat: &Habitat,
         temperament: &Temperament,
         exposed: bool,
         now_s: f64,
         dice: &mut Dice,
     ) -> Onset {
+        let params = habitat.params();
         let shuffle_share = temperament.shuffle_share(params, now_s) * if exposed { EXPOSED_SHUFFLING } else { 1.0 };
         let (onset, mean_s, effort) = if params.pause_s > 0.0 && dice.chance(shuffle_share) {
             (Onset::Shuffle, SHUFFLE_S, SHUFFLE_SPEED)
@@ -115,7 +133,7 @@ impl Gait {
             surge: dice.bell() as f32,
             speed_m_s: 0.0,
         };
-        *self = Self::Moving(bout.next_stride(params, now_s, dice));
+        *self = Self::Moving(bout.next_stride(&habitat.ramp, now_s, dice));
         onset
     }
 
@@ -133,7 +151,7 @@ impl Gait {
     }
 
     /// The speed from now until this stride or pause ends, or until `end_s` if that is sooner.
-    #[inline]
+    #[inline(always)]
     pub(super) fn pace(&self, params: &Params, now_s: f64, end_s: f64) -> Pace {
         match *self {
             Self::Pausing { until_s } if now_s < until_s => Pace { speed_m_s: 0.0, until_s: until_s.min(end_s) },

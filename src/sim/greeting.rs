@@ -13,7 +13,7 @@ use super::population::Roster;
 use super::rodent::{AgentId, Rodent};
 use super::schedule::Encounter;
 use super::targeting::Target;
-use super::{Clock, Habitat};
+use super::{Clock, Effort, Habitat, list_from_animals};
 use crate::map::Point;
 
 /// A mouse that has just sniffed another does not stop to sniff again for this long.
@@ -93,10 +93,19 @@ fn move_on(
     mut interests: Query<(&Target, &mut Rodent)>,
     mut due: Local<Vec<AgentId>>,
 ) {
-    let is_due =
-        |motion: &Motion| matches!(motion.halt(), Some(Halt::Sniffing { until_s, .. }) if clock.end_s() >= until_s);
+    let now_s = clock.end_s();
     due.clear();
-    animals.iter().for_each(|(id, (_, _, motion, ..))| due.extend(is_due(motion).then_some(*id)));
+    list_from_animals(
+        &mut animals,
+        Effort::Glance,
+        &mut due,
+        #[inline(always)]
+        |(&id, (_, _, motion, ..)), due| {
+            if matches!(*motion, Motion::Halted { why: Halt::Sniffing { until_s, .. }, .. } if now_s >= until_s) {
+                due.push(id);
+            }
+        },
+    );
     due.sort_unstable();
     for entity in due.iter().filter_map(|&id| roster.entity(id)) {
         let Ok((_, (path, courtship, _, manners, _))) = animals.get(entity) else { continue };

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use bevy_ecs::prelude::*;
 
+use super::gait::Ramp;
 use super::sites::Fixtures;
 use crate::level::{Level, Params};
 use crate::map::{Buildings, Catchment, Contours, Map, Network, NumberMap, Passage, Point, Refuges, Setting, Terrain};
@@ -18,6 +19,7 @@ pub(super) struct Habitat {
     pub(super) level: Level,
     pub(super) contours: Contours,
     pub(super) fixtures: Fixtures,
+    pub(super) ramp: Ramp,
     ways: Ways,
     /// For each food patch and nest.
     catchments: NumberMap<PlaceKey, OnceLock<Option<Catchment>>>,
@@ -44,21 +46,25 @@ impl Habitat {
     pub(super) fn new(level: Level) -> Self {
         let (fixtures, ways, catchments, buildings) = Default::default();
         let contours = Contours::new(&level.map, level.params.wall_gap_m);
-        let mut habitat = Self { level, contours, fixtures, ways, catchments, buildings };
+        let mut habitat =
+            Self { ramp: Ramp::of(&level.params), level, contours, fixtures, ways, catchments, buildings };
         habitat.refurnish();
         habitat
     }
 
-    /// Reads the level's things anew, and returns the fixtures as they were.
+    /// Reads the level's things and parameters anew, and returns the fixtures as they were.
     pub(super) fn refurnish(&mut self) -> Fixtures {
-        let fixtures = Fixtures::of(&self.level);
-        self.catchments = fixtures.destinations().map(|at| (place_key(at), OnceLock::new())).collect();
+        let (fixtures, mut known) = (Fixtures::of(&self.level), std::mem::take(&mut self.catchments));
+        self.catchments = fixtures.destinations().map(place_key).map(|key| (key, OnceLock::new())).collect();
+        self.catchments.iter_mut().for_each(|(key, catchment)| *catchment = known.remove(key).unwrap_or_default());
+        self.ramp = Ramp::of(self.params());
         std::mem::replace(&mut self.fixtures, fixtures)
     }
 
     /// The walls have changed, and the buildings too if `rebuilt`.
     pub(super) fn forget_ways(&mut self, rebuilt: bool) {
         self.ways = Ways::default();
+        self.catchments.values_mut().for_each(|catchment| _ = catchment.take());
         if rebuilt {
             self.buildings.take();
         }
@@ -106,6 +112,7 @@ impl Habitat {
     /// A mouse's way along the walls, and then straight to its target once it perceives it.
     pub(super) fn route(&self, from: Point, to: Point) -> Option<Vec<Point>> {
         let direct_m = self.params().perception_m.max(self.params().body_length_m);
+        // The network would find this too, but a level in which all is in sight need never build one.
         if from.distance(to) <= direct_m && self.map().can_walk(from, to) {
             return Some(vec![to]);
         }

@@ -1,13 +1,12 @@
 //! Looking through one animal's eyes, and putting what it does into words.
 
-use super::crowd::Presence;
 use super::desire::{self, Reason};
 use super::life::Life;
 use super::mating::{self, Courtship};
 use super::motion::{Haste, Motion};
 use super::neighbours::Neighbours;
 use super::path::Path;
-use super::perception::{is_available, presence};
+use super::perception::is_available;
 use super::population::Mouse;
 use super::records::{Household, Role};
 use super::rodent::{AgentId, Breeding, Rodent};
@@ -53,7 +52,7 @@ impl Simulation {
         let (mut animal, noticed) = (mouse.seen_at(self.level(), t_s), self.noticed(&mouse, t_s));
         let sees = |test: fn(&Noticed) -> bool| noticed.iter().any(|noticed| !noticed.hidden && test(noticed));
         let body = (&mouse.rodent, &mouse.courtship, &mouse.motion, &mouse.errand, &mouse.rhythm, &mouse.appetite);
-        let reason = desire::reason(body, t_s, || sees(|it| it.danger.is_some()), || sees(|it| it.is_mate));
+        let reason = desire::reason(body, t_s, sees(|it| it.danger.is_some()), sees(|it| it.is_mate));
         animal.desire = reason.desire();
         let mate = mouse.target.mate().zip(mouse.target.at()).map(|(mate, at)| (format!("mouse {}", mate.0), at));
         let follows_wall = mouse.motion == Motion::AlongWall;
@@ -78,13 +77,11 @@ impl Simulation {
         let (habitat, eye) = (self.world.resource::<Habitat>(), mouse.path.at(t_s));
         let is_ready = is_available(&mouse.rodent, &mouse.courtship, &mouse.motion);
         let at = |at: Point| Noticed { mouse: None, danger: None, at, is_mate: false, hidden: false };
-        let mice = query.iter(&self.world).filter(|(id, ..)| **id != mouse.id).filter_map(
-            |(&id, path, rodent, courtship, motion)| {
-                let presence: Presence = presence(id, rodent, courtship, motion)?;
-                let is_mate = is_ready && mating::suits(&mouse.rodent, presence);
-                Some(Noticed { mouse: Some((id, rodent.sex)), is_mate, ..at(path.at(t_s)) })
-            },
-        );
+        let others = query.iter(&self.world).filter(|(id, .., motion)| **id != mouse.id && !motion.is_withdrawn());
+        let mice = others.map(|(&id, path, rodent, courtship, motion)| {
+            let is_mate = is_ready && mating::suits(&mouse.rodent, rodent) && is_available(rodent, courtship, motion);
+            Noticed { mouse: Some((id, rodent.sex)), is_mate, ..at(path.at(t_s)) }
+        });
         let food = habitat.fixtures.list.iter().filter(|it| matches!(it.kind, Kind::Food { .. })).map(|it| at(it.at));
         let alarming = self.world.resource::<Neighbours>().0.iter().filter(|other| other.is_alarming());
         let dangers = alarming.map(|other| Noticed { danger: Some((other.id, other.role)), ..at(other.path.at(t_s)) });

@@ -191,6 +191,7 @@ fn arrive(one: &mut One, around: &mut Surroundings, now_s: f64) {
     }
 }
 
+#[inline(always)]
 fn is_due(one: &One, now_s: f64) -> bool {
     match one.motion.halt() {
         Some(Halt::Arrived) => true,
@@ -212,16 +213,28 @@ pub(super) fn carry_on(one: &mut One, around: &mut Surroundings, now_s: f64) {
 
 fn plan_errands(mut mice: Query<Whole>, mut around: Surroundings) {
     let now_s = around.clock.start_s();
-    let has_to_plan = |one: &One| match (*one.motion, *one.errand) {
-        (Motion::Bound { .. } | Motion::Navigating, errand) => !errand.serves(*one.reason),
-        (Motion::Halted { .. }, Errand::None) => *one.reason == Reason::SeesMate,
-        (_, Errand::None) => one.reason.is_an_errand(),
-        _ => true,
-    };
     in_turn(&mut mice, &mut around, has_to_plan, |one, around| plan(one, around, *one.reason, now_s));
+}
+
+#[inline(always)]
+fn has_to_plan(one: &One) -> bool {
+    match (&*one.errand, &*one.motion) {
+        (errand, Motion::Bound { .. } | Motion::Navigating) => !errand.serves(*one.reason),
+        (Errand::None, Motion::Halted { why, .. }) => {
+            *one.reason == Reason::SeesMate && matches!(why, Halt::Feeding { .. })
+        }
+        (Errand::None, _) => one.reason.is_an_errand(),
+        _ => true,
+    }
 }
 
 fn finish_errands(mut mice: Query<Whole>, mut around: Surroundings) {
     let now_s = around.clock.end_s();
-    in_turn(&mut mice, &mut around, |one| is_due(one, now_s), |one, around| carry_on(one, around, now_s));
+    in_turn(
+        &mut mice,
+        &mut around,
+        #[inline(always)]
+        |one| is_due(one, now_s),
+        |one, around| carry_on(one, around, now_s),
+    );
 }

@@ -14,6 +14,7 @@ use super::habitat::RUNWAY_LEG_M;
 use super::journey::{self, Errand};
 use super::mating::Courtship;
 use super::motion::{Activity, Halt, Haste, Motion};
+use super::movement::MOST_FALSE_STARTS;
 use super::neighbours::{self, Neighbours, Other};
 use super::path::{Leg, Pace};
 use super::places::Who;
@@ -25,8 +26,7 @@ use super::{Habitat, danger, gait, rhythm, visiting};
 use crate::level::Params;
 use crate::map::{Network, Node, Point, Side};
 
-/// An animal that changes its mind this often without time passing has nowhere to go, and waits.
-const MOST_FALSE_STARTS: u32 = 8;
+/// One that has nowhere to go waits this long.
 const STUCK_S: f64 = 60.0;
 /// An animal that stays within one place thinks again after this long, or this many legs.
 const LONGEST_STRIDE_S: f64 = 40.0;
@@ -219,7 +219,7 @@ fn decide(one: &mut One, dangers: &[(AgentId, Point)], around: &mut Surroundings
         danger::flee(one, around, by, at, now_s);
     }
     let body = (&*one.rodent, &*one.courtship, &*one.motion, &*one.errand, &*one.rhythm, &*one.appetite);
-    let reason = desire::reason(body, now_s, || false, || false);
+    let reason = desire::reason(body, now_s, false, false);
     journey::plan(one, around, reason, now_s);
     *one.desire = reason.desire();
     let is_by_wall = || {

@@ -4,7 +4,6 @@ use bevy_ecs::prelude::*;
 use bevy_ecs::query::QueryData;
 use serde::{Deserialize, Serialize};
 
-use super::crowd::Presence;
 use super::dice::Dice;
 use super::event::{Event, EventKind, Log};
 use super::genes::Genome;
@@ -18,7 +17,7 @@ use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::{Encounter, Phase};
 use super::targeting::Target;
 use super::whole::{One, Surroundings};
-use super::{Clock, Habitat, greeting, journey};
+use super::{Clock, Effort, Habitat, for_each_animal, greeting, journey, list_from_animals};
 use crate::level::Sex;
 use crate::map::{Point, Side};
 
@@ -73,14 +72,19 @@ impl Courtship {
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Trail(Vec<Point>);
 
-/// Whether a ready animal would mate with what it perceives.
-pub(super) fn suits(own: &Rodent, presence: Presence) -> bool {
-    matches!(presence, Presence::Mouse { species, sex, available: true, .. } if sex != own.sex && species == own.species)
+/// Whether the two could mate, if both were ready.
+pub(super) fn suits(one: &Rodent, other: &Rodent) -> bool {
+    one.sex != other.sex && one.species == other.species
 }
 
 fn recover(clock: Res<Clock>, mut animals: Query<&mut Rodent>) {
     let now_s = clock.start_s();
-    animals.iter_mut().for_each(|mut rodent| rodent.recover(now_s));
+    for_each_animal(
+        &mut animals,
+        Effort::Glance,
+        #[inline(always)]
+        |mut rodent| rodent.bypass_change_detection().recover(now_s),
+    );
 }
 
 #[derive(QueryData)]
@@ -198,7 +202,17 @@ fn court(
 ) {
     let now_s = clock.end_s();
     pairs.clear();
-    animals.iter().for_each(|one| pairs.extend(one.courtship.partner().map(|partner| [*one.id, partner])));
+    list_from_animals(
+        &mut animals,
+        Effort::Glance,
+        &mut pairs,
+        #[inline(always)]
+        |one, pairs| {
+            if let Some(partner) = one.courtship.partner() {
+                pairs.push([*one.id, partner]);
+            }
+        },
+    );
     for &pair in pairs.iter() {
         let mutual = |[male, female]: &Couple| {
             male.courtship.partner() == Some(*female.id) && female.courtship.partner() == Some(*male.id)

@@ -4,20 +4,20 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::sync::Mutex;
 
 use bevy_ecs::prelude::*;
 
-use super::crowd::Crowd;
+use super::crowd::{Crowd, Placed};
 use super::mating::{Courtship, suits};
 use super::motion::Motion;
+use super::parallel::list_from;
 use super::path::Path;
 use super::perception::is_available;
 use super::population::Roster;
-use super::rodent::{AgentId, Breeding, Rodent};
+use super::rodent::{AgentId, Rodent};
 use super::schedule::Encounter;
 use super::targeting::Target;
-use super::{Clock, Habitat, for_each_animal};
+use super::{Clock, Effort, Habitat, list_from_animals};
 use crate::map::Point;
 
 /// Solid bodies come no nearer than this many body lengths, which is about side by side.
@@ -39,45 +39,94 @@ pub(super) struct Meeting {
 pub(super) struct Meetings {
     /// This tick's, earliest first.
     pub(super) list: Vec<Meeting>,
-    /// Animals that might meet, lower number first.
-    pairs: Mutex<Vec<[AgentId; 2]>>,
-    /// Each animal in those pairs, with the pair's place in the list.
-    pairs_of: Vec<(AgentId, usize)>,
+    /// Animals that might meet.
+    pairs: Vec<Pair>,
 }
 
+#[derive(Clone, Copy)]
+struct Pair {
+    /// Lower number first.
+    ids: [AgentId; 2],
+    /// When they will meet unless a path changes first, and which of them will stop.
+    foreseen: Option<(f64, [bool; 2])>,
+}
+
+/// A disc that holds all of an animal's path through the tick.
+#[derive(Clone, Copy)]
+struct Sweep {
+    middle: Point,
+    radius_m: f32,
+    id: AgentId,
+    entity: Entity,
+}
+
+impl Placed for Sweep {
+    fn at(&self) -> Point {
+        self.middle
+    }
+}
+
+type Seen<'a> = (&'a Path, &'a Rodent, &'a Courtship, &'a Motion);
+
 fn find_pairs(
-    habitat: Res<Habitat>,
-    clock: Res<Clock>,
-    crowd: Res<Crowd>,
-    meetings: Res<Meetings>,
-    mut animals: Query<(&AgentId, &Path, &Target, &Rodent)>,
+    (habitat, clock, roster): (Res<Habitat>, Res<Clock>, Res<Roster>),
+    meetings: ResMut<Meetings>,
+    mut animals: Query<(Entity, &AgentId, &Target, Seen)>,
+    parties: Query<Seen>,
+    mut sweeps: Local<(Vec<Sweep>, Crowd<Sweep>)>,
 ) {
-    let params = habitat.params();
-    let add = |a: AgentId, b: AgentId| meetings.pairs.lock().expect("no thread panics").push([a.min(b), a.max(b)]);
-    let closing_m = 2.0 * params.speed_m_s * (clock.end_s() - clock.start_s()) + params.body_length_m;
-    // Mates that see less far than this can run into each other without having seen each other.
-    let blunders = params.perception_m < closing_m;
-    for_each_animal(&mut animals, |(&id, path, target, rodent)| {
-        let searches = params.solid_bodies || blunders && rodent.breeding == Breeding::Ready;
-        if *target == Target::None && !searches {
-            return;
-        }
-        // Of two that meet, the one that strays further from its start finds the other within this range.
-        let (start, range_m) = (path.knots()[0].at, 2.0 * path.reach_m() + params.body_length_m);
-        if let Target::Mate { id: mate, at } = *target
-            && at.distance(start) <= range_m.max(closing_m)
-        {
-            add(id, mate);
-        }
-        if searches && range_m > params.body_length_m {
-            crowd.each_within(start, range_m, |member| {
-                let matters = params.solid_bodies || suits(rodent, member.presence);
-                member
-                    .presence
-                    .mouse()
-                    .filter(|&other| matters && other != id)
-                    .into_iter()
-                    .for_each(|other| add(id, other));
+    let (params, start_s, pairs) = (habitat.params(), clock.start_s(), &mut meetings.into_inner().pairs);
+    let closing_m = 2.0 * params.speed_m_s * (clock.end_s() - start_s) + params.body_length_m;
+    let pair = |mut both: [(AgentId, Entity); 2]| {
+        both.sort_unstable_by_key(|&(id, _)| id);
+        let [a, b] = parties.get_many(both.map(|(_, entity)| entity)).ok()?;
+        Some(Pair { ids: both.map(|(id, _)| id), foreseen: first_meeting(&habitat, a, b, start_s) })
+    };
+    pairs.clear();
+    let pursue = |own: (AgentId, Entity), path: &Path, mate: AgentId, at: Point| {
+        let range_m = closing_m.max(2.0 * path.reach_m() + params.body_length_m);
+        (at.distance(path.knots()[0].at) <= range_m).then(|| pair([own, (mate, roster.entity(mate)?)])).flatten()
+    };
+    list_from_animals(
+        &mut animals,
+        Effort::Glance,
+        pairs,
+        #[inline(always)]
+        |(entity, &id, target, (path, ..)), pairs| {
+            if let Target::Mate { id: mate, at } = *target {
+                pairs.extend(pursue((id, entity), path, mate, at));
+            }
+        },
+    );
+    // Mates that see less far than they close can run into each other without having seen each other.
+    if !params.solid_bodies && params.perception_m >= closing_m {
+        return;
+    }
+    let (unsorted, crowd) = &mut *sweeps;
+    unsorted.clear();
+    list_from_animals(
+        &mut animals,
+        Effort::Toil,
+        unsorted,
+        #[inline(always)]
+        |(entity, &id, _, (path, rodent, courtship, motion)), found| {
+            if if params.solid_bodies { !motion.is_withdrawn() } else { is_available(rodent, courtship, motion) } {
+                let (middle, radius_m) = path.sweep();
+                found.push(Sweep { middle, radius_m: radius_m as f32, id, entity });
+            }
+        },
+    );
+    crowd.rebuild(habitat.map().size_m(), closing_m / 2.0, unsorted.iter().copied());
+    // The excess covers rounding.
+    let within_m = |a: &Sweep, b: &Sweep| 1.0001 * (f64::from(a.radius_m + b.radius_m) + params.body_length_m);
+    list_from(crowd.members(), pairs, |own, pairs| {
+        // Of two that meet, the one that sweeps the wider disc finds the other.
+        if own.radius_m > 0.0 {
+            crowd.each_near(own.middle, within_m(own, own), |_, other| {
+                let is_near = own.middle.distance_squared(other.middle) <= within_m(own, other).powi(2);
+                if is_near & (other.id != own.id) && (other.radius_m, other.id) < (own.radius_m, own.id) {
+                    pairs.extend(pair([(own.id, own.entity), (other.id, other.entity)]));
+                }
             });
         }
     });
@@ -85,74 +134,57 @@ fn find_pairs(
 
 type Party<'a> = (&'a mut Path, &'a Rodent, &'a Courtship, &'a Motion);
 
-fn settle_meetings(
-    habitat: Res<Habitat>,
-    clock: Res<Clock>,
-    roster: Res<Roster>,
-    meetings: ResMut<Meetings>,
-    mut animals: Query<Party>,
-) {
-    let Meetings { list, pairs, pairs_of } = meetings.into_inner();
-    let pairs = pairs.get_mut().expect("no thread panics");
+fn settle_meetings(habitat: Res<Habitat>, roster: Res<Roster>, meetings: ResMut<Meetings>, mut animals: Query<Party>) {
+    let Meetings { list, pairs } = meetings.into_inner();
     list.clear();
-    pairs.sort_unstable();
-    pairs.dedup();
-    let foresee = |animals: &Query<Party>, index: usize, from_s: f64| {
-        let [a, b] = pairs[index].map(|id| animals.get(roster.entity(id)?).ok());
-        let (t_s, stopped) = first_meeting(&habitat, a?, b?, from_s)?;
-        // Times are never negative, so their bits sort as they do.
-        Some(Reverse((t_s.to_bits(), index, stopped)))
-    };
-    let mut due: BinaryHeap<_> =
-        (0..pairs.len()).filter_map(|index| foresee(&animals, index, clock.start_s())).collect();
-    pairs_of.clear();
-    if !due.is_empty() {
-        pairs_of.extend(pairs.iter().enumerate().flat_map(|(index, pair)| pair.map(|id| (id, index))));
-        pairs_of.sort_unstable();
+    if pairs.iter().all(|pair| pair.foreseen.is_none()) {
+        return;
     }
-    // The meeting that now holds for each pair. Any other in the queue was foreseen before a path changed.
-    let mut foreseen = vec![None; if due.is_empty() { 0 } else { pairs.len() }];
-    due.iter().for_each(|&next| foreseen[next.0.1] = Some(next));
+    let key = |[a, b]: [AgentId; 2]| u64::from(a.0) << 32 | u64::from(b.0);
+    pairs.sort_unstable_by_key(|pair| key(pair.ids));
+    pairs.dedup_by_key(|pair| pair.ids);
+    // Times are never negative, so their bits sort as they do.
+    let turn = |index: usize, pair: &Pair| pair.foreseen.map(|(t_s, stopped)| Reverse((t_s.to_bits(), index, stopped)));
+    let mut due = BinaryHeap::from_iter(pairs.iter().enumerate().filter_map(|(index, pair)| turn(index, pair)));
+    // Each animal in a pair, with the pair's place in the list.
+    let mut pairs_of = Vec::from_iter((0..).zip(&*pairs).flat_map(|(index, pair)| pair.ids.map(|id| (id, index))));
+    pairs_of.sort_unstable_by_key(|&(id, _): &(AgentId, u32)| id);
     // Each meeting stops one of the pair or both, and once both have stopped they meet no more.
-    let mut stops = vec![0; foreseen.len()];
+    let mut stops = vec![0_u8; pairs.len()];
     while let Some(next @ Reverse((bits, index, stopped))) = due.pop() {
-        if stops[index] >= 2 || foreseen[index] != Some(next) {
+        // Any other turn in the queue was foreseen before a path changed.
+        if stops[index] >= 2 || turn(index, &pairs[index]) != Some(next) {
             continue;
         }
-        let (t_s, pair) = (f64::from_bits(bits), pairs[index]);
+        let (t_s, pair) = (f64::from_bits(bits), pairs[index].ids);
         list.push(Meeting { t_s, pair, stopped });
-        stops[index] += stopped.iter().filter(|stopped| **stopped).count();
+        stops[index] += u8::from(stopped[0]) + u8::from(stopped[1]);
         for id in [0, 1].into_iter().filter(|&party| stopped[party]).map(|party| pair[party]) {
             if let Some((mut path, ..)) = roster.entity(id).and_then(|entity| animals.get_mut(entity).ok()) {
                 path.cut_short(t_s);
             }
         }
         for id in pair {
-            let first = pairs_of.partition_point(|&(other, _)| other < id);
-            for &(_, index) in
-                pairs_of[first..].iter().take_while(|&&(other, _)| other == id).filter(|&&(_, index)| stops[index] < 2)
-            {
-                foreseen[index] = foresee(&animals, index, t_s);
-                due.extend(foreseen[index]);
+            let own = pairs_of[pairs_of.partition_point(|&(other, _)| other < id)..].iter().take_while(|it| it.0 == id);
+            for index in own.map(|&(_, index)| index as usize).filter(|&index| stops[index] < 2) {
+                let [a, b] = pairs[index].ids.map(|id| animals.get(roster.entity(id)?).ok());
+                pairs[index].foreseen = a.zip(b).and_then(|(a, b)| first_meeting(&habitat, a, b, t_s));
+                due.extend(turn(index, &pairs[index]));
             }
         }
     }
-    pairs.clear();
 }
-
-type Seen<'a> = (&'a Path, &'a Rodent, &'a Courtship, &'a Motion);
 
 /// When two animals first meet from `from_s` on, and which of them stop.
 fn first_meeting(habitat: &Habitat, a: Seen, b: Seen, from_s: f64) -> Option<(f64, [bool; 2])> {
-    // It may have gone into its nest since the crowd was gathered.
+    // A target may have gone into its nest since it was seen.
     (!a.3.is_withdrawn() && !b.3.is_withdrawn()).then_some(())?;
     let (map, body_m, paths) = (habitat.map(), habitat.params().body_length_m, [a.0, b.0]);
     let in_sight = |a: Point, b: Point| map.in_sight(a, b);
     let in_touch = |a: Point, b: Point| map.within_touch(a, b);
     let apart_m = |t_s: f64| a.0.at(t_s).distance(b.0.at(t_s));
     let (solid, start_m) = (habitat.params().solid_bodies, apart_m(from_s));
-    let mates =
-        a.1.sex != b.1.sex && a.1.species == b.1.species && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3);
+    let mates = suits(a.1, b.1) && is_available(a.1, a.2, a.3) && is_available(b.1, b.2, b.3);
     if mates && start_m <= body_m && in_sight(a.0.at(from_s), b.0.at(from_s)) {
         return Some((from_s, [true; 2]));
     }

@@ -34,6 +34,7 @@ mod navigating;
 mod neighbours;
 mod observe;
 mod occlusion;
+mod parallel;
 mod path;
 mod people;
 mod perception;
@@ -62,9 +63,7 @@ mod visiting;
 mod wall_following;
 mod whole;
 
-use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
-use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
 
 pub(crate) use census::{Census, check_roll};
 pub use clock::LONGEST_SHORT_STEP_S;
@@ -77,6 +76,7 @@ pub use genes::Genome;
 pub use inspecting::{Inspection, Noticed};
 pub use navigating::Navigation;
 pub use observe::Animal;
+pub(crate) use parallel::use_threads;
 pub use records::*;
 pub use rodent::AgentId;
 pub(crate) use snapshot::State;
@@ -85,6 +85,7 @@ pub use snapshot::{MODEL_VERSION, Snapshot};
 use crate::level::Level;
 use clock::Clock;
 use habitat::Habitat;
+use parallel::{Effort, for_each_animal, list_from_animals};
 
 /// One run of a level. Any number can coexist.
 ///
@@ -101,6 +102,10 @@ impl Simulation {
     pub fn new(level: &Level) -> Self {
         let mut simulation = Self::empty(level.clone());
         population::populate(&mut simulation.world);
+        if level.params.dt <= LONGEST_SHORT_STEP_S {
+            simulation.seating.keep(&mut simulation.world);
+            wall_following::prepare_contours(&mut simulation.world);
+        }
         simulation
     }
 
@@ -115,7 +120,7 @@ impl Simulation {
         world.init_resource::<neighbours::Neighbours>();
         world.init_resource::<Clock>();
         world.init_resource::<population::Roster>();
-        world.init_resource::<crowd::Crowd>();
+        world.init_resource::<perception::InView>();
         world.init_resource::<meeting::Meetings>();
         world.init_resource::<event::Log>();
         Self {
@@ -196,27 +201,5 @@ impl Simulation {
 
     fn clock(&self) -> &Clock {
         self.world.resource()
-    }
-}
-
-/// Sets the number of threads for every run in this process. Only the first call counts; `None` is one per core.
-pub(crate) fn use_threads(threads: Option<usize>) {
-    ComputeTaskPool::get_or_init(|| {
-        let pool = TaskPoolBuilder::new();
-        threads.into_iter().fold(pool, TaskPoolBuilder::num_threads).build()
-    });
-}
-
-/// Does `work` for every animal: on all threads if there are enough animals to repay waking them.
-/// The work for one animal must read nothing that the work for another writes.
-fn for_each_animal<D: bevy_ecs::query::IterQueryData>(
-    animals: &mut Query<D>,
-    work: impl Fn(D::Item<'_, '_>) + Send + Sync + Clone,
-) {
-    const BATCH: usize = 512;
-    if animals.iter().size_hint().0 <= BATCH {
-        animals.iter_mut().for_each(work);
-    } else {
-        animals.par_iter_mut().batching_strategy(BatchingStrategy::fixed(BATCH)).for_each(work);
     }
 }

@@ -100,24 +100,29 @@ impl Haste {
 impl Motion {
     pub(super) const ADRIFT: Self = Self::Adrift { side: None };
 
+    #[inline(always)]
     pub(super) fn halt(&self) -> Option<Halt> {
         if let Self::Halted { why, .. } = self { Some(*why) } else { None }
     }
 
+    #[inline(always)]
     pub(super) fn is_asleep(&self) -> bool {
         matches!(self.halt(), Some(Halt::Asleep | Halt::Nesting))
     }
 
     /// In a nest or a trap, where nothing sees it or bumps into it.
+    #[inline(always)]
     pub(super) fn is_withdrawn(&self) -> bool {
         use Halt::*;
         matches!(self.halt(), Some(Nesting | Nestling | Suckling { .. } | Trapped { .. } | Gone))
     }
 
+    #[inline(always)]
     pub(super) fn perceives(&self) -> bool {
         !self.is_asleep() && !self.is_withdrawn()
     }
 
+    #[inline]
     pub(super) fn activity(&self, pausing: bool) -> Activity {
         match self {
             Self::Halted { why: Halt::Sniffing { .. }, .. } => Activity::Sniffing,

@@ -13,10 +13,10 @@ use super::schedule::Phase;
 use super::steering::{self, Steering};
 use super::temperament::Temperament;
 use super::wall_following::WallHeading;
-use super::{Clock, Habitat, approach, for_each_animal, wall_following};
+use super::{Clock, Effort, Habitat, approach, for_each_animal, wall_following};
 
 /// An animal that changes its mind this often without time passing has nowhere to go, as in a one-cell pocket.
-const MOST_FALSE_STARTS: u32 = 8;
+pub(super) const MOST_FALSE_STARTS: u32 = 8;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(move_animals.in_set(Phase::Movement));
@@ -29,62 +29,56 @@ type Mover<'a> = (
     &'a mut Gait,
     &'a mut Dice,
     &'a Courtship,
-    (&'a Rodent, &'a mut Route),
-    (&'a mut Steering, &'a Temperament),
+    (&'a Rodent, &'a mut Route, &'a mut Steering, &'a Temperament),
 );
 
 fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mover>) {
     let (habitat, start_s, end_s) = (&*habitat, clock.start_s(), clock.end_s());
     for_each_animal(
         &mut animals,
-        |(
-            mut path,
-            mut motion,
-            mut heading,
-            mut gait,
-            mut dice,
-            courtship,
-            (rodent, route),
-            (mut steering, temperament),
-        )| {
-            let speed_factor = habitat.level.species(rodent.species).traits.speed_factor;
-            let Route { turns, voyage, .. } = route.into_inner();
-            path.restart(start_s);
+        Effort::Toil,
+        |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, rest)| {
+            let (rodent, mut route, mut steering, temperament) = rest;
+            let Route { turns, voyage, .. } = route.bypass_change_detection();
             let mut walker = Walker {
                 habitat,
-                speed_factor,
+                speed_factor: habitat.level.species(rodent.species).traits.speed_factor,
                 turns,
                 voyage,
-                path: &mut path,
-                heading: &mut heading,
-                gait: &mut gait,
-                steering: &mut steering,
+                path: path.bypass_change_detection(),
+                heading: heading.bypass_change_detection(),
+                gait: gait.bypass_change_detection(),
+                steering: steering.bypass_change_detection(),
                 temperament,
-                dice: &mut dice,
+                dice: dice.bypass_change_detection(),
             };
-            let mut false_starts = 0;
-            while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
-                let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
-                *motion = match was {
-                    Motion::Bound { haste: Haste::Fleeing | Haste::Chasing, .. } => {
-                        let pace = Pace { speed_m_s: Haste::SPEED * habitat.params().speed_m_s, until_s: end_s };
-                        travel(&mut walker, was, pace, end_s)
-                    }
-                    _ => spend(&mut walker, was, courtship.is_pursuing(), end_s),
-                };
-                walker.path.label(knots, &was);
-                false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
-            }
-            if path.end_s() < end_s {
-                path.stay(end_s);
-            }
+            walker.path.restart(start_s);
+            spend_tick(&mut walker, motion.bypass_change_detection(), courtship.is_pursuing(), end_s);
         },
     );
 }
 
+#[inline(always)]
+fn spend_tick(walker: &mut Walker, motion: &mut Motion, pursuing: bool, end_s: f64) {
+    let mut false_starts = 0;
+    while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
+        let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
+        *motion = spend(walker, was, pursuing, end_s);
+        walker.path.label(knots, &was);
+        false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
+    }
+    if walker.path.end_s() < end_s {
+        walker.path.stay(end_s);
+    }
+}
+
 /// Goes on until the motion or the gait changes, or the tick ends. Returns the motion from then on.
+#[inline(always)]
 fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Motion {
     let (params, now_s) = (walker.habitat.params(), walker.path.end_s());
+    if let Motion::Bound { haste: Haste::Fleeing | Haste::Chasing, .. } = motion {
+        return travel(walker, motion, Pace { speed_m_s: Haste::SPEED * params.speed_m_s, until_s: end_s }, end_s);
+    }
     if steering::is_used(params) && (pursuing || !steering::steers(params, &motion)) {
         walker.steering.let_go();
     }
@@ -102,7 +96,7 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
         return travel(walker, motion, Pace { speed_m_s: params.speed_m_s * 1.2, until_s: end_s }, end_s);
     }
     let exposed = matches!(motion, Motion::Excursion { .. });
-    if let Some(onset) = walker.gait.renew(params, walker.temperament, exposed, now_s, walker.dice) {
+    if let Some(onset) = walker.gait.renew(walker.habitat, walker.temperament, exposed, now_s, walker.dice) {
         return steering::decide(walker, motion, onset);
     }
     let pace = walker.gait.pace(params, now_s, end_s);
@@ -113,16 +107,22 @@ fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Mot
     travel(walker, motion, pace, end_s)
 }
 
+#[inline(always)]
 fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion {
-    let (map, pace) = (walker.habitat.map(), Pace { speed_m_s: pace.speed_m_s * walker.speed_factor, ..pace });
+    let pace = Pace { speed_m_s: pace.speed_m_s * walker.speed_factor, ..pace };
+    match motion {
+        _ if steering::steers(walker.habitat.params(), &motion) => steering::go(walker, motion, pace),
+        Motion::AlongWall => wall_following::follow(walker, pace),
+        _ => go_straight(walker, motion, pace, end_s),
+    }
+}
+
+fn go_straight(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion {
     let (to, on_arrival): (_, &dyn Fn(&mut Walker) -> Motion) = match motion {
-        Motion::Excursion { .. } => return steering::go(walker, motion, pace),
-        _ if steering::steers(walker.habitat.params(), &motion) => return steering::go(walker, motion, pace),
         Motion::Adrift { side } => return wall_following::choose_wall(walker, walker.path.end(), side),
-        Motion::AlongWall => return wall_following::follow(walker, pace),
         Motion::Approach { to, short_m } => return approach::close_in(walker, to, short_m, pace, end_s),
         Motion::Navigating => return super::navigating::go_on(walker, pace),
-        Motion::Halted { .. } => return motion,
+        Motion::Halted { .. } | Motion::AlongWall | Motion::Excursion { .. } => return motion,
         Motion::ToWall { landing } => (landing, &|_| Motion::AlongWall),
         Motion::Bound { next, haste } => {
             (next, &move |walker| journey::next_turn(walker.turns, haste, walker.path.course()))
@@ -131,7 +131,7 @@ fn travel(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> Motion
         Motion::Dodging { next, then: Some(then) } => (next, &move |_| Motion::Dodging { next: then, then: None }),
         Motion::Dodging { next, then: None } => (next, &wall_following::rejoin_wall),
     };
-    match walker.path.walk(map, to, pace) {
+    match walker.path.walk(walker.habitat.map(), to, pace) {
         Leg::OutOfTime => motion,
         Leg::Arrived => on_arrival(walker),
         Leg::Blocked => Motion::ADRIFT,

@@ -8,7 +8,6 @@ use super::ledger::Ledger;
 use super::life::Life;
 use super::motion::Motion;
 use super::path::Path;
-use super::perception::Percepts;
 use super::population::{Mouse, Roster};
 use super::records::{Entry, Stage};
 use super::rodent::{AgentId, Origin, Rodent};
@@ -121,16 +120,6 @@ impl Simulation {
         for mouse in self.world.resource::<Ledger>().departed.iter().filter(|it| only.is_none_or(|id| id == it.id)) {
             visit(mouse.id, &mut mouse.path.knots().iter().map(|knot| (knot.t_s, knot.at)));
         }
-    }
-
-    /// The mice that an animal perceived at the start of the last tick, in order of number.
-    #[doc(hidden)]
-    pub fn perceived_by(&self, id: AgentId) -> Vec<AgentId> {
-        let percepts = self.entity(id).and_then(|entity| entity.get::<Percepts>());
-        let members = percepts.into_iter().flat_map(|percepts| percepts.members(self.world.resource()));
-        let mut ids: Vec<_> = members.filter_map(|member| member.presence.mouse()).collect();
-        ids.sort_unstable();
-        ids
     }
 
     pub(super) fn entity(&self, id: AgentId) -> Option<EntityRef<'_>> {

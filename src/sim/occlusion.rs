@@ -2,37 +2,39 @@
 
 use bevy_ecs::prelude::*;
 
-use super::crowd::Crowd;
-use super::perception::Percepts;
+use super::path::Path;
+use super::perception::{Gaze, InView, PerceptionDisc, Percepts};
+use super::rodent::Rodent;
 use super::schedule::Phase;
-use super::{Habitat, for_each_animal};
+use super::{Effort, Habitat, for_each_animal};
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(hide_what_walls_cover.in_set(Phase::Occlusion));
 }
 
-fn hide_what_walls_cover(habitat: Res<Habitat>, crowd: Res<Crowd>, mut animals: Query<&mut Percepts>) {
-    let map = habitat.map();
-    for_each_animal(&mut animals, |percepts| {
-        let Percepts { eye, slots } = percepts.into_inner();
-        if slots.is_empty() {
-            return;
+/// Where a wall hides the nearest, the nearest that is in sight takes its place.
+fn hide_what_walls_cover(
+    habitat: Res<Habitat>,
+    in_view: Res<InView>,
+    mut animals: Query<(&PerceptionDisc, &Path, &Rodent, &mut Percepts)>,
+) {
+    let look_again = |gaze: Gaze, rodent: &Rodent, percepts: &mut Percepts| {
+        let is_clear = |at| habitat.map().in_sight(gaze.eye, at);
+        if percepts.mate.is_some_and(|slot| !is_clear(in_view.mate(slot, rodent).at)) {
+            percepts.mate = in_view.nearest_mate(gaze, rodent, is_clear);
         }
-        let (viewpoint, spots) = (map.viewpoint(*eye), crowd.spots());
-        let plain = move_forward(slots, |slot| viewpoint.plainly_sees(&spots[slot as usize]));
-        let seen = plain + move_forward(&mut slots[plain..], |slot| viewpoint.sees(&spots[slot as usize]));
-        slots.truncate(seen);
-    });
-}
-
-/// Brings the slots that pass the test to the front, without a branch, and counts them.
-#[inline(always)]
-fn move_forward(slots: &mut [u32], test: impl Fn(u32) -> bool) -> usize {
-    let mut passed = 0;
-    for index in 0..slots.len() {
-        let passes = test(slots[index]);
-        slots.swap(passed, index);
-        passed += usize::from(passes);
-    }
-    passed
+        if percepts.danger.is_some_and(|slot| !is_clear(in_view.danger(slot).at)) {
+            percepts.danger = in_view.nearest_danger(gaze, is_clear);
+        }
+    };
+    for_each_animal(
+        &mut animals,
+        Effort::Glance,
+        #[inline(always)]
+        |(disc, path, rodent, mut percepts)| {
+            if percepts.mate.or(percepts.danger).is_some() {
+                look_again(Gaze { eye: path.end(), radius_m: disc.radius_m }, rodent, &mut percepts);
+            }
+        },
+    );
 }

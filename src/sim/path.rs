@@ -1,4 +1,4 @@
-//! Where an animal is at each instant of a tick. Every movement goes through `Path::walk`, which never enters a wall.
+//! Where an animal is at each instant of a tick. Every movement goes through `Path::go`, which never enters a wall.
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -6,10 +6,12 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Desire;
 use super::motion::{Activity, Motion};
-use crate::map::{Map, Point, turn_towards};
+use crate::map::{ClearLeg, Map, Point, turn_towards};
 
 /// The body swings round to the way of travel at this rate.
 const TURN_RADIANS_S: f64 = 14.0;
+/// Enough for most ticks of 0.2 s. More take memory of their own.
+const INLINE_KNOTS: usize = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Knot {
@@ -26,7 +28,7 @@ pub(super) struct Knot {
 /// Straight legs at even speed. It has at least one knot, and the last is where the animal is now.
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Path {
-    knots: SmallVec<[Knot; 6]>,
+    knots: SmallVec<[Knot; INLINE_KNOTS]>,
     /// The body's direction at the first knot.
     facing: Point,
     /// The length of all its earlier ticks' paths.
@@ -67,31 +69,50 @@ impl Path {
         self.knots.windows(2).fold(self.earlier_m, |sum_m, leg| sum_m + leg[0].at.distance(leg[1].at))
     }
 
+    #[inline(always)]
     pub(super) fn knots(&self) -> &[Knot] {
         &self.knots
     }
 
+    #[inline(always)]
     fn last(&self) -> &Knot {
         &self.knots[self.knots.len() - 1]
     }
 
+    #[inline(always)]
     pub(super) fn end(&self) -> Point {
         self.last().at
     }
 
+    #[inline(always)]
     pub(super) fn end_s(&self) -> f64 {
         self.last().t_s
     }
 
+    #[inline(always)]
     pub(super) fn course(&self) -> Point {
         self.last().course
     }
 
     /// Forgets the last tick.
+    #[inline]
     pub(super) fn restart(&mut self, t_s: f64) {
-        (self.facing, self.earlier_m) = (self.facing_at(self.end_s()), self.travelled_m());
-        self.knots[0] = Knot { t_s, ..*self.last() };
+        let (mut facing, mut earlier_m, knots) = (self.facing, self.earlier_m, self.knots.as_mut_slice());
+        let last = knots[knots.len() - 1];
+        // The same as `facing_at` its end, and `travelled_m`, in one pass.
+        for (from, to) in knots.iter().zip(&knots[1..]) {
+            earlier_m += from.at.distance(to.at);
+            if from.t_s < last.t_s {
+                facing = turn_towards(facing, to.course, (to.t_s - from.t_s) * TURN_RADIANS_S);
+            }
+        }
+        knots[0] = Knot { t_s, ..last };
+        let was_short = knots.len() < INLINE_KNOTS;
+        (self.facing, self.earlier_m) = (facing, earlier_m);
         self.knots.truncate(1);
+        if was_short && self.knots.capacity() <= 2 * INLINE_KNOTS && self.knots.spilled() {
+            self.knots.shrink_to_fit();
+        }
     }
 
     /// Ends the path with the tick, and keeps in `ahead` the knots that lie beyond.
@@ -112,13 +133,35 @@ impl Path {
         self.stay_facing(self.course(), until_s);
     }
 
+    #[inline]
     pub(super) fn stay_facing(&mut self, course: Point, until_s: f64) {
         self.knots.push(Knot { t_s: until_s, at: self.end(), course, activity: None, desire: None });
     }
 
     /// Goes straight towards `to`, until there or out of time.
-    #[inline]
+    #[inline(always)]
     pub(super) fn walk(&mut self, map: &Map, to: Point, pace: Pace) -> Leg {
+        self.go(
+            to,
+            pace,
+            #[inline(always)]
+            |from, at| map.can_walk(from, at),
+        )
+    }
+
+    /// The same towards the end of a leg of contour. One that is on the leg need not test the walls again.
+    #[inline(always)]
+    pub(super) fn walk_leg(&mut self, map: &Map, leg: ClearLeg, pace: Pace) -> Leg {
+        self.go(
+            leg.end(),
+            pace,
+            #[inline(always)]
+            |from, at| leg.holds(from) || map.can_walk(from, at),
+        )
+    }
+
+    #[inline(always)]
+    fn go(&mut self, to: Point, pace: Pace, is_clear: impl Fn(Point, Point) -> bool) -> Leg {
         let from = *self.last();
         let (length_m, range_m) = (from.at.distance(to), (pace.until_s - from.t_s) * pace.speed_m_s);
         if length_m < 1e-9 {
@@ -130,7 +173,7 @@ impl Path {
         } else {
             (Leg::OutOfTime, pace.until_s, from.at + course * range_m)
         };
-        if !map.can_walk(from.at, at) {
+        if !is_clear(from.at, at) {
             return Leg::Blocked;
         }
         self.knots.push(Knot { t_s, at, course, activity: None, desire: None });
@@ -157,6 +200,7 @@ impl Path {
     }
 
     /// Names what was done on each leg from knot number `first` on. Standing still is a pause, unless it is a halt.
+    #[inline(always)]
     pub(super) fn label(&mut self, first: usize, motion: &Motion) {
         let knots = self.knots.as_mut_slice();
         for index in first..knots.len() {
@@ -208,6 +252,15 @@ impl Path {
         let end_s = self.end_s();
         self.end_at(t_s);
         self.stay(end_s);
+    }
+
+    /// The middle and the radius of a disc that holds it.
+    #[inline]
+    pub(super) fn sweep(&self) -> (Point, f64) {
+        let middle = self.knots[0].at.midpoint(self.end());
+        let further =
+            |most: f64, knot: &Knot| Some(knot.at.distance_squared(middle)).filter(|&it| it > most).unwrap_or(most);
+        (middle, self.knots.iter().fold(0.0, further).sqrt())
     }
 
     /// How far it strays from where the tick began.

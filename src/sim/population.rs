@@ -1,5 +1,6 @@
 //! Bringing animals into a run, finding them by number, and taking them out.
 
+use bevy_ecs::component::Mutable;
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -45,18 +46,22 @@ macro_rules! state {
                 Some(Self { $($field: entity.get::<$component>()?.clone(),)* })
             }
 
-            /// Gives the entity in each row all that the one in row `from_rows[row]` had.
-            pub(super) fn reorder(world: &mut World, from_rows: &[u32]) {
-                $(
-                    let mut column = world.query::<&mut $component>();
-                    let before: Vec<$component> = column.iter(world).cloned().collect();
-                    for (mut value, &row) in column.iter_mut(world).zip(from_rows) {
-                        *value = before[row as usize].clone();
-                    }
-                )*
+            /// Exchanges all that the entities in each pair of rows have, in turn.
+            pub(super) fn swap_rows(world: &mut World, swaps: &[[u32; 2]]) {
+                $(swap_in_column::<$component>(world, swaps);)*
             }
         }
     };
+}
+
+fn swap_in_column<C: Component<Mutability = Mutable>>(world: &mut World, swaps: &[[u32; 2]]) {
+    let mut column = world.query::<&mut C>();
+    let mut values = Vec::from_iter(column.iter_mut(world).map(Mut::into_inner));
+    for rows in swaps {
+        if let Ok([a, b]) = values.get_disjoint_mut(rows.map(|row| row as usize)) {
+            std::mem::swap(*a, *b);
+        }
+    }
 }
 
 state! {

@@ -10,7 +10,7 @@ use super::mating::Courtship;
 use super::motion::{Halt, Motion};
 use super::path::Path;
 use super::schedule::Phase;
-use super::{Clock, Habitat};
+use super::{Clock, Effort, Habitat, for_each_animal};
 use crate::level::Params;
 use crate::map::{Passage, Point};
 
@@ -77,14 +77,19 @@ fn sleep_and_wake(
 ) {
     let (params, now_s) = (habitat.params(), clock.start_s());
     let awake_share = awake_share(params, now_s);
-    animals.iter_mut().for_each(|(mut rhythm, mut motion, mut dice, courtship, path, home)| {
-        rhythm.keep_time_at(awake_share, params, now_s, &mut dice);
-        if !rhythm.sleepy && motion.halt() == Some(Halt::Asleep) {
-            *motion = Motion::ADRIFT;
-        }
-        let fit_place = || home.at.is_none() && is_fit_to_sleep_at(&habitat, path.end());
-        if rhythm.sleepy && *motion == Motion::AlongWall && *courtship == Courtship::Single && fit_place() {
-            *motion = Motion::Halted { why: Halt::Asleep, facing: path.course() };
-        }
-    });
+    for_each_animal(
+        &mut animals,
+        Effort::Glance,
+        #[inline(always)]
+        |(mut rhythm, mut motion, mut dice, courtship, path, home)| {
+            rhythm.bypass_change_detection().keep_time_at(awake_share, params, now_s, dice.bypass_change_detection());
+            if !rhythm.sleepy && matches!(*motion, Motion::Halted { why: Halt::Asleep, .. }) {
+                *motion = Motion::ADRIFT;
+            }
+            let fit_place = || home.at.is_none() && is_fit_to_sleep_at(&habitat, path.end());
+            if rhythm.sleepy && matches!((&*motion, courtship), (Motion::AlongWall, Courtship::Single)) && fit_place() {
+                *motion = Motion::Halted { why: Halt::Asleep, facing: path.course() };
+            }
+        },
+    );
 }

@@ -40,14 +40,19 @@ pub(super) fn mark_or_follow(
     }
     if one.rodent.sex == Sex::Female {
         let mark = Mark { at: was_at, part: left.part, species, t_s: now_s, onward: one.path.end() };
-        around.places.of(left).history.mark = Some(mark);
-        around.places.of(entered).history.mark.take_if(|mark| mark.part == entered.part && mark.species == species);
+        around.places.of(left).mark = Some(Box::new(mark));
+        around.places.of(entered).mark.take_if(|mark| mark.part == entered.part && mark.species == species);
         return;
     }
     let is_free =
         one.is_at_large() && matches!(*one.errand, Errand::None | Errand::Trail(_)) && one.target.mate().is_none();
-    let mark =
-        around.places.of(entered).history.mark.filter(|mark| mark.part == entered.part && mark.species == species);
+    let mark = around
+        .places
+        .of(entered)
+        .mark
+        .as_deref()
+        .copied()
+        .filter(|mark| mark.part == entered.part && mark.species == species);
     if let Some(mark) = mark.filter(|mark| is_free && one.dice.chance(mark.strength(params, now_s))) {
         journey::begin(one, &around.habitat, Errand::Trail(mark.onward));
     }

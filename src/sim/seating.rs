@@ -4,37 +4,58 @@
 
 use bevy_ecs::prelude::*;
 
-use super::Habitat;
 use super::path::Path;
 use super::population::{Mouse, Roster};
 use super::rodent::AgentId;
+use super::{Clock, Habitat};
 
 /// Fewer animals than this fit the processor's cache in any order.
 const FEWEST_ANIMALS: usize = 1000;
-const TICKS_APART: u32 = 50;
+/// They are sorted anew once they could have run this far.
+const STRAYING_M: f64 = 100.0;
 
-/// Counts down to the next sorting.
+/// When the next sorting is due.
 #[derive(Default)]
-pub(super) struct Seating(u32);
+pub(super) struct Seating {
+    due_s: f64,
+}
 
 impl Seating {
     /// Call it before each tick.
     pub(super) fn keep(&mut self, world: &mut World) {
-        self.0 = self.0.checked_sub(1).unwrap_or(TICKS_APART);
-        if self.0 != TICKS_APART || world.resource::<Roster>().living() < FEWEST_ANIMALS {
+        let now_s = world.resource::<Clock>().end_s();
+        if now_s < self.due_s || world.resource::<Roster>().living() < FEWEST_ANIMALS {
             return;
         }
+        self.due_s = now_s + STRAYING_M / world.resource::<Habitat>().params().speed_m_s;
         let steps_per_m = f64::from(u16::MAX) / world.resource::<Habitat>().map().size_m().max_element();
         let mut paths = world.query::<&Path>();
         let places = paths.iter(world).map(|path| (path.end() * steps_per_m).as_uvec2());
         // Along a Z-order curve.
         let mut order: Vec<(u32, u32)> = places.map(|place| spread(place.x) | spread(place.y) << 1).zip(0..).collect();
         order.sort_unstable();
-        Mouse::reorder(world, &Vec::from_iter(order.into_iter().map(|(_, row)| row)));
+        Mouse::swap_rows(world, &swaps(order.into_iter().map(|(_, row)| row).collect()));
         world.resource_scope(|world, mut roster: Mut<Roster>| {
             world.query::<(Entity, &AgentId)>().iter(world).for_each(|(entity, id)| roster.seat(*id, entity));
         });
     }
+}
+
+/// The exchanges that give each row what row `from_rows[row]` had. They need no second copy of the animals.
+fn swaps(mut from_rows: Vec<u32>) -> Vec<[u32; 2]> {
+    let mut swaps = Vec::with_capacity(from_rows.len());
+    for first in 0..from_rows.len() as u32 {
+        let mut row = first;
+        loop {
+            let from = std::mem::replace(&mut from_rows[row as usize], row);
+            if from == first || from == row {
+                break;
+            }
+            swaps.push([row, from]);
+            row = from;
+        }
+    }
+    swaps
 }
 
 /// Puts a zero before each of the low 16 bits.

@@ -45,8 +45,10 @@ fn list_round(habitat: &Habitat, middle: Point, side_m: f64) -> Box<[Nearby]> {
 pub(super) fn notice(one: &mut One, around: &mut Surroundings, place: Place, from: Point, now_s: f64) {
     let (habitat, here) = (&*around.habitat, one.path.end());
     let (map, params, side_m) = (habitat.map(), habitat.params(), around.places.side_m(habitat.map()));
-    let (middle, listed) = &mut around.places.of(place).surroundings[usize::from(place.part)];
-    let nearby = listed.get_or_insert_with(|| list_round(habitat, map.centre(*middle), side_m));
+    let nearby = match habitat.fixtures.list[..] {
+        [] => &[],
+        _ => around.places.round(map, place, |middle| list_round(habitat, middle, side_m)),
+    };
     let is_within =
         |eye: Point, at: Point, range_m: f64| eye.distance_squared(at) <= range_m * range_m && map.in_sight(eye, at);
     let passes = |at: Point, range_m: f64| is_within(nearest_on_segment(at, from, here), at, range_m);

@@ -44,6 +44,23 @@ pub(super) struct Steering {
     stride: Option<Stride>,
     /// The logarithm of how far ahead it looks in this bout, over the usual.
     foresight: f64,
+    /// What it has worked out for this bout.
+    #[serde(skip)]
+    style: Style,
+}
+
+/// No part of the state, since it follows from the rest. `look` is 0 until it is worked out.
+#[derive(Clone, Copy, Debug, Default)]
+struct Style {
+    /// How far ahead it looks, over the usual.
+    look: f64,
+    wobble: f64,
+}
+
+impl PartialEq for Style {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 /// The point of the contour that it runs at.
@@ -72,6 +89,11 @@ impl Steering {
     pub(super) fn let_go(&mut self) {
         (self.aim, self.stride) = (None, None);
     }
+
+    /// Call it when a parameter has changed.
+    pub(super) fn reconsider(&mut self) {
+        self.style = Style::default();
+    }
 }
 
 /// Whether this file moves the animal. If not, one on a wall walks the contour itself.
@@ -99,6 +121,7 @@ pub(super) fn decide(walker: &mut Walker, motion: Motion, onset: Onset) -> Motio
     let params = walker.habitat.params();
     walker.steering.stride = None;
     walker.steering.foresight = LOOK_SPREAD * (walker.dice.bell() - LOOK_SPREAD / 2.0);
+    walker.steering.reconsider();
     if onset == Onset::Dart && motion == Motion::AlongWall {
         if walker.dice.chance(params.turn_back_share) {
             turn_back(walker);
@@ -130,6 +153,7 @@ fn way_along_wall(walker: &Walker) -> Point {
 }
 
 /// Takes the present stride, or as much of it as `pace` leaves time for.
+#[inline(always)]
 pub(super) fn go(walker: &mut Walker, mut motion: Motion, pace: Pace) -> Motion {
     let now_s = walker.path.end_s();
     if walker.steering.stride.is_none_or(|stride| now_s >= stride.until_s) {
@@ -150,8 +174,12 @@ pub(super) fn go(walker: &mut Walker, mut motion: Motion, pace: Pace) -> Motion 
 /// Chooses the next stride, unless the animal stops or gives up this motion.
 fn plan(walker: &mut Walker, motion: Motion, pace: Pace) -> Motion {
     let params = walker.habitat.params();
-    let look_m = (LEAST_LOOK * params.body_length_m + pace.speed_m_s * params.look_ahead_s)
-        * libm::exp(walker.steering.foresight);
+    if walker.steering.style.look == 0.0 {
+        let wobble = params.wobble_deg.to_radians() * walker.temperament.fidgeting(params);
+        walker.steering.style = Style { look: libm::exp(walker.steering.foresight), wobble };
+    }
+    let look_m =
+        (LEAST_LOOK * params.body_length_m + pace.speed_m_s * params.look_ahead_s) * walker.steering.style.look;
     if let Motion::Excursion { left_m, bend } = motion {
         walker.steering.aim = None;
         let stride_m = pace.speed_m_s * (pace.until_s - walker.path.end_s());
@@ -221,8 +249,9 @@ fn pursue(walker: &mut Walker, aim: Aim, mut pace: Pace) {
         // The wall is on the side that it will have once it has turned.
         turn = -turn.abs() * excursion::away_from_wall(walker);
     }
-    let wobble = params.wobble_deg.to_radians() * walker.temperament.fidgeting(params);
-    let wobble = wobble * (pace.speed_m_s * stride_s / WOBBLE_STRIDE_M).min(2.0).sqrt() * walker.dice.bell();
+    let wobble = walker.steering.style.wobble
+        * (pace.speed_m_s * stride_s / WOBBLE_STRIDE_M).min(2.0).sqrt()
+        * walker.dice.bell();
     if params.pause_s > 0.0 {
         pace.speed_m_s *= SLOWEST_TURNING + (1.0 - SLOWEST_TURNING) / (1.0 + (turn / SLOWING_TURN).powi(2));
     }
@@ -242,6 +271,7 @@ fn arrive(walker: &mut Walker, at: Point, stop: Stop) {
 }
 
 /// Whether it can step to `next` without brushing a wall.
+#[inline(always)]
 pub(super) fn has_room(walker: &Walker, next: Point) -> bool {
     let (map, params, here) = (walker.habitat.map(), walker.habitat.params(), walker.path.end());
     let least_m = LEAST_GAP * (params.wall_gap_m + walker.temperament.extra_gap_m(params));
@@ -249,12 +279,14 @@ pub(super) fn has_room(walker: &Walker, next: Point) -> bool {
 }
 
 /// Whether `place` is within `gap_m` of a wall, and nearer to one than the animal is now.
+#[inline(always)]
 pub(super) fn closes_on_wall(walker: &Walker, place: Point, gap_m: f64) -> bool {
     let map = walker.habitat.map();
     let wall = map.nearest_wall(place, gap_m);
     wall.is_some_and(|(_, wall)| map.nearest_wall(walker.path.end(), wall.distance(place)).is_none())
 }
 
+#[inline(always)]
 fn set_stride(walker: &mut Walker, way: Point, Pace { speed_m_s, until_s }: Pace) {
     // The stride ends when its time is up, well before `to`.
     walker.steering.stride = Some(Stride { to: walker.path.end() + way * (1.0 + speed_m_s), speed_m_s, until_s });

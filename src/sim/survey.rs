@@ -136,7 +136,7 @@ impl Simulation {
 
     /// Each with its strength, from 0 to 1.
     pub fn scent_marks(&self) -> Vec<(Point, f64)> {
-        let marks = self.world.resource::<Places>().histories().filter_map(|(_, history)| history.mark);
+        let marks = self.world.resource::<Places>().histories().filter_map(|(_, history)| history.mark.as_deref());
         let marks = marks.map(|mark| (mark.at, mark.strength(&self.level().params, self.time_s())));
         marks.filter(|&(_, strength)| strength >= FAINTEST).collect()
     }

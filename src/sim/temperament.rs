@@ -38,7 +38,8 @@ impl Temperament {
 
     /// 1 when it is put down, and fading to 0.
     fn novelty(&self, params: &Params, now_s: f64) -> f64 {
-        libm::exp((self.arrived_s - now_s) / params.habituation_s)
+        let matters = params.novelty_unrest + params.novelty_speed > 0.0;
+        if matters { libm::exp((self.arrived_s - now_s) / params.habituation_s) } else { 0.0 }
     }
 
     /// 1 once it knows the place.
@@ -52,8 +53,10 @@ impl Temperament {
     }
 
     pub(super) fn speed_m_s(&self, params: &Params, now_s: f64) -> f64 {
-        let hurry =
-            params.novelty_speed * factor(self.excitability, params.novelty_spread) * self.novelty(params, now_s);
+        let hurry = match self.novelty(params, now_s) {
+            0.0 => 0.0,
+            novelty => params.novelty_speed * factor(self.excitability, params.novelty_spread) * novelty,
+        };
         params.speed_m_s * self.pace_factor(params) * (1.0 + hurry)
     }
 

@@ -13,7 +13,7 @@ use super::schedule::Encounter;
 use super::whole::{One, Surroundings, Whole, chosen};
 use super::{contacts, mating, scent, sensing, territory};
 use crate::level::Sex;
-use crate::map::Point;
+use crate::map::{Map, Point};
 
 /// Coming back to a trap or an exit within this time is part of the same encounter.
 const SAME_ENCOUNTER_S: f64 = 600.0;
@@ -63,6 +63,11 @@ pub(super) fn has_moved(one: &One) -> bool {
     (one.whereabouts.at != one.path.end() || one.whereabouts.place.is_none()) && is_out
 }
 
+#[inline(always)]
+fn is_due(one: &One, map: &Map) -> bool {
+    (one.whereabouts.lively || map.cell_at(one.whereabouts.at) != map.cell_at(one.path.end())) && has_moved(one)
+}
+
 fn visit_places(mut mice: Query<Whole>, neighbours: Res<Neighbours>, mut around: Surroundings) {
     let (habitat, now_s) = (&*around.habitat, around.clock.end_s());
     let (map, params) = (habitat.map(), habitat.params());
@@ -70,10 +75,11 @@ fn visit_places(mut mice: Query<Whole>, neighbours: Res<Neighbours>, mut around:
     if is_bare && !params.contacts && params.scent_s == 0.0 && params.territory_m == 0.0 {
         return;
     }
-    let is_due = |one: &One| {
-        (one.whereabouts.lively || map.cell_at(one.whereabouts.at) != map.cell_at(one.path.end())) && has_moved(one)
-    };
-    for id in chosen(&mut mice, is_due) {
+    for id in chosen(
+        &mut mice,
+        #[inline(always)]
+        |one| is_due(one, map),
+    ) {
         let Some(mut one) = around.roster.one(&mut mice, id) else { continue };
         let company = take_stock(&mut one, &mut around, now_s);
         meet(&mut mice, &mut around, id, &company, now_s);
@@ -100,8 +106,8 @@ pub(super) fn take_stock(one: &mut One, around: &mut Surroundings, now_s: f64) -
     if !(looks_about && (may_mate || territory::may_quarrel(one, around.habitat.params(), now_s))) {
         return SmallVec::new();
     }
-    let visits = around.places.of(place).history.visits.iter().rev().take(MOST_COMPANY);
-    let present = visits.filter(|it| it.left_s.is_none() && it.part == place.part && it.who == Who::Rodent(species));
+    let visits = around.places.of(place).visits.iter().rev().take(MOST_COMPANY);
+    let present = visits.filter(|it| it.goes_on() && it.part == place.part && it.who == Who::Rodent(species));
     present.map(|it| it.id).filter(|&other| other != id).collect()
 }
 

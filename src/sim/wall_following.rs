@@ -6,11 +6,13 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::Habitat;
 use super::figure4::{Aim, Openings, WallPosition, figure_4};
 use super::motion::{Motion, Walker};
-use super::path::{Leg, Pace};
+use super::parallel::list_from;
+use super::path::{Leg, Pace, Path};
 use crate::level::Params;
-use crate::map::{Cell, Compass, Corner, Face, Map, Passage, Piece, Point, Side, nearest_on_segment};
+use crate::map::{Cell, Compass, Corner, Face, Map, Passage, Piece, Point, Side, nearest};
 
 /// An animal meets a wall head on, and tosses a coin, if its course is within about 15 degrees of square to it.
 const HEAD_ON_SINE: f64 = 0.25;
@@ -47,7 +49,7 @@ impl WallHeading {
 
     /// A mouse that ever leaves walls does not circle a table leg.
     fn ends_lap(&mut self, params: &Params) -> bool {
-        let lapped = self.winding >= MOST_WINDING && params.excursions_per_min > 0.0;
+        let lapped = params.excursions_per_min > 0.0 && self.winding >= MOST_WINDING;
         if lapped {
             self.winding = 0;
         }
@@ -57,6 +59,15 @@ impl WallHeading {
     fn reversed(self, piece: &Piece) -> Self {
         Self { side: self.side.other(), next: (piece.last_index() + 1).saturating_sub(self.next.max(1)), ..self }
     }
+}
+
+/// Traces the contours round the animals on all threads, which the first tick would do with each waiting for the others.
+pub(super) fn prepare_contours(world: &mut World) {
+    let mut paths = world.query::<&Path>();
+    let Habitat { level, contours, .. } = world.resource();
+    let mut tiles = Vec::from_iter(paths.iter(world).map(|path| level.map.cell_at(path.end())));
+    tiles.dedup_by_key(|cell| *cell / crate::map::TILE_CELLS);
+    list_from(&tiles, &mut Vec::<()>::new(), |&cell, _| contours.prepare(&level.map, cell));
 }
 
 #[inline(always)]
@@ -82,9 +93,7 @@ pub(super) fn choose_wall(walker: &mut Walker, near: Point, side: Option<Side>) 
     };
     let side = side.unwrap_or_else(|| side_on_arrival(walker, face));
     let reachable = landings(piece, side, near).filter(|&(landing, _)| map.can_walk(here, landing));
-    let Some((landing, next)) =
-        reachable.min_by(|a, b| a.0.distance_squared(near).total_cmp(&b.0.distance_squared(near)))
-    else {
+    let Some((landing, next)) = nearest(near, reachable, |&(landing, _)| landing) else {
         return stroll(walker);
     };
     *walker.heading = WallHeading { face, side, next, winding: 0 };
@@ -94,15 +103,13 @@ pub(super) fn choose_wall(walker: &mut Walker, near: Point, side: Option<Side>) 
 /// The nearest point of the piece of contour that it follows, if it can walk there.
 pub(super) fn abreast(walker: &Walker) -> Option<Point> {
     let (here, WallHeading { face, side, next, .. }) = (walker.path.end(), *walker.heading);
-    let piece = piece(walker, face)?;
-    let point = nearest_on_segment(here, piece.point(next.saturating_sub(1), side), piece.point(next, side));
+    let point = piece(walker, face)?.leg(next, side).nearest_to(here);
     walker.habitat.map().can_walk(here, point).then_some(point)
 }
 
 /// The point nearest to `near` on each leg of a piece, with the index of the leg's end.
 fn landings(piece: &Piece, side: Side, near: Point) -> impl Iterator<Item = (Point, u8)> {
-    (1..=piece.last_index())
-        .map(move |next| (nearest_on_segment(near, piece.point(next - 1, side), piece.point(next, side)), next))
+    (1..=piece.last_index()).map(move |next| (piece.leg(next, side).nearest_to(near), next))
 }
 
 /// Joins a wall a little way ahead, as an animal does that is already running beside it.
@@ -145,11 +152,11 @@ pub(super) fn follow(walker: &mut Walker, pace: Pace) -> Motion {
     // No piece means that an edit has taken the wall away.
     let Some(mut piece) = piece(walker, walker.heading.face) else { return Motion::ADRIFT };
     for _ in 0..MOST_POINTS_SKIPPED {
-        let WallHeading { face, side, next, .. } = *walker.heading;
-        if !params.round_corners && next == piece.last_index() && face.next(side, map).0 == Corner::Outside {
+        let WallHeading { side, next, .. } = *walker.heading;
+        if !params.round_corners && next == piece.last_index() && piece.corner(side) == Corner::Outside {
             return go_straight_on(walker);
         }
-        match walker.path.walk(map, piece.point(next, side), pace) {
+        match walker.path.walk_leg(map, piece.leg(next, side), pace) {
             Leg::OutOfTime => break,
             Leg::Blocked => return Motion::ADRIFT,
             Leg::Arrived => {}
@@ -162,7 +169,7 @@ pub(super) fn follow(walker: &mut Walker, pace: Pace) -> Motion {
         if walker.heading.ends_lap(params) {
             return super::excursion::leave_for_good(walker);
         }
-        if onward.in_nook && walker.dice.chance(params.corner_stop_share) {
+        if params.corner_stop_share > 0.0 && onward.in_nook && walker.dice.chance(params.corner_stop_share) {
             walker.linger(params.corner_s);
             break;
         }
@@ -235,12 +242,12 @@ fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece, here: Point) -> Opt
             walker.heading.next += 1;
         } else {
             onward.in_nook |= onward.piece.ends_in_nook(walker.heading.side);
-            *walker.heading = next_face(walker);
+            *walker.heading = next_face(walker, onward.piece);
             onward.piece = self::piece(walker, walker.heading.face)?;
         }
-        let WallHeading { face, side, next, .. } = *walker.heading;
+        let WallHeading { side, next, .. } = *walker.heading;
         let point = onward.piece.point(next, side);
-        let wall_ends = !walker.habitat.params().round_corners && face.next(side, map).0 == Corner::Outside;
+        let wall_ends = !walker.habitat.params().round_corners && onward.piece.corner(side) == Corner::Outside;
         if wall_ends || point.distance_squared(here) >= least_m * least_m {
             if let Some((heading, nearer)) = first_skipped.filter(|_| !map.can_walk(here, point)) {
                 (*walker.heading, onward) = (heading, nearer);
@@ -255,32 +262,39 @@ fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece, here: Point) -> Opt
     None
 }
 
+/// The face after that of `piece`. Where the wall ends, it lies round the outside corner: our second addition.
+#[inline(always)]
+fn next_face(walker: &mut Walker, piece: &Piece) -> WallHeading {
+    let (params, WallHeading { face, side, winding, .. }) = (walker.habitat.params(), *walker.heading);
+    // With its side remembered and no ground to balk at, the table always leads on to the next face.
+    if (!params.round_corners || params.affinity_weight > 0.0) && goes_back(walker) {
+        return WallHeading { face, side: side.other(), next: 1, winding };
+    }
+    let corner = piece.corner(side);
+    let turn = i8::from(corner == Corner::Outside) - i8::from(corner == Corner::Inside);
+    WallHeading { face: face.round(corner, side), side, next: 1, winding: winding.saturating_add_signed(turn) }
+}
+
 /// Applies Figure 4 at the end of a face.
-fn next_face(walker: &mut Walker) -> WallHeading {
-    let (map, params) = (walker.habitat.map(), walker.habitat.params());
-    let WallHeading { face, side, .. } = *walker.heading;
-    let open = openings(map, face.cell, face.along(side));
+fn goes_back(walker: &mut Walker) -> bool {
+    let (params, WallHeading { face, side, .. }) = (walker.habitat.params(), *walker.heading);
+    let open = openings(walker.habitat.map(), face.cell, face.along(side));
     // As printed, a wall ahead always means a toss of the coin. Remembering the side is our first addition.
     let wall = if open.forward || params.round_corners {
         WallPosition::Beside(side)
     } else {
         WallPosition::Forward(walker.dice.side())
     };
-    let goes_back = match figure_4(wall, open) {
+    match figure_4(wall, open) {
         Aim::Forward => balks(walker.habitat, [face.cell, face.cell + face.along(side).step()], walker.dice),
         // In a dead end the wall itself leads back, by two inside corners.
         Aim::Back => !params.round_corners && (open.left || open.right),
         Aim::Turn(_) => false,
-    };
-    // Where the wall ends, the next face lies round the outside corner: our second addition.
-    let ((corner, face), side) =
-        if goes_back { ((Corner::Straight, face), side.other()) } else { (face.next(side, map), side) };
-    let turn = i8::from(corner == Corner::Outside) - i8::from(corner == Corner::Inside);
-    WallHeading { face, side, next: 1, winding: walker.heading.winding.saturating_add_signed(turn) }
+    }
 }
 
 /// Whether the animal balks at ground that it likes less. It never balks at a hole, or on coming out of one.
-pub(super) fn balks(habitat: &super::Habitat, [from, to]: [Cell; 2], dice: &mut super::dice::Dice) -> bool {
+pub(super) fn balks(habitat: &Habitat, [from, to]: [Cell; 2], dice: &mut super::dice::Dice) -> bool {
     let (map, weight) = (habitat.map(), habitat.params().affinity_weight);
     if weight == 0.0 {
         return false;

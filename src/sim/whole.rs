@@ -28,7 +28,7 @@ use super::rodent::{AgentId, Origin, Rodent};
 use super::sites::SiteStates;
 use super::targeting::Target;
 use super::visiting::Whereabouts;
-use super::{Clock, Habitat};
+use super::{Clock, Effort, Habitat, list_from_animals};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -126,9 +126,20 @@ impl Roster {
 }
 
 /// The animals that pass a test, in order of number.
-pub(super) fn chosen(mice: &mut Query<Whole>, test: impl Fn(&One) -> bool) -> Vec<AgentId> {
+#[inline(always)]
+pub(super) fn chosen(mice: &mut Query<Whole>, test: impl Fn(&One) -> bool + Sync) -> Vec<AgentId> {
     let mut ids = Vec::new();
-    mice.iter_mut().for_each(|one| ids.extend(test(&one).then_some(*one.id)));
+    list_from_animals(
+        mice,
+        Effort::Glance,
+        &mut ids,
+        #[inline(always)]
+        |one, ids| {
+            if test(&one) {
+                ids.push(*one.id);
+            }
+        },
+    );
     ids.sort_unstable();
     ids
 }
@@ -137,7 +148,7 @@ pub(super) fn chosen(mice: &mut Query<Whole>, test: impl Fn(&One) -> bool) -> Ve
 pub(super) fn in_turn(
     mice: &mut Query<Whole>,
     around: &mut Surroundings,
-    test: impl Fn(&One) -> bool,
+    test: impl Fn(&One) -> bool + Sync,
     act: impl Fn(&mut One, &mut Surroundings),
 ) {
     for id in chosen(mice, test) {
