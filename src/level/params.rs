@@ -107,7 +107,9 @@ impl Stored for bool {
 
 macro_rules! declare {
     ($($group:literal { $($name:ident: $type:ty = [$wild:expr, $paper:expr], $kind:expr, $label:literal, $meaning:literal, $source:expr;)* })*) => {
+        /// A stored edit may be older than some of them.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+        #[serde(default)]
         pub struct Params {
             $($(#[doc = $meaning] pub $name: $type,)*)*
         }
@@ -311,6 +313,12 @@ impl<T> Param<T> {
         };
         let refusal = || Error::input(format!("`{}` cannot be `{text}`; use {}", self.name, self.range_text()));
         value.filter(|value| self.range().contains(value)).ok_or_else(refusal)
+    }
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self::of(Preset::default())
     }
 }
 

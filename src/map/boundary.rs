@@ -22,12 +22,23 @@ impl Compass {
     }
 
     /// A quarter turn to that side.
+    #[inline(always)]
     pub fn turned(self, side: Side) -> Self {
-        Self::ALL[(self as usize + if side == Side::Left { 1 } else { 3 }) % 4]
+        self.turned_left(1 + 2 * side as u8)
+    }
+
+    #[inline(always)]
+    fn turned_left(self, quarters: u8) -> Self {
+        match (self as u8 + quarters) % 4 {
+            0 => Self::East,
+            1 => Self::North,
+            2 => Self::West,
+            _ => Self::South,
+        }
     }
 
     pub fn opposite(self) -> Self {
-        Self::ALL[(self as usize + 2) % 4]
+        self.turned_left(2)
     }
 }
 

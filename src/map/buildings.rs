@@ -1,6 +1,7 @@
 //! Buildings: the pieces of indoor floor that touch.
 
-use super::{Cell, CellBox, Compass, Map, Passage, Point, Setting};
+use super::shapes::flood_unseen;
+use super::{Cell, CellBox, Map, Passage, Point, Setting, most_central};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Building {
@@ -22,23 +23,15 @@ impl Buildings {
     pub fn of(map: &Map) -> Self {
         let indoors =
             |cell: Cell| map.terrain(cell).setting == Setting::Indoors && map.terrain(cell).passage != Passage::Wall;
-        let mut buildings = Self::default();
+        let (mut buildings, mut seen) = (Self::default(), vec![false; map.size().element_product() as usize]);
         for first in map.bounds().cells().filter(|&cell| indoors(cell)) {
-            buildings.labels.resize(map.size().element_product() as usize, 0);
-            let label = buildings.list.len() as u32 + 1;
-            let mut claim = |cell: Cell| {
-                let free = indoors(cell) && buildings.labels[map.index(cell)] == 0;
-                free.then(|| buildings.labels[map.index(cell)] = label).map(|()| cell)
+            let cells = flood_unseen(map, first, &mut seen, indoors);
+            let places = Vec::from_iter(cells.iter().map(|&cell| map.centre(cell)));
+            let Some((bounds, middle)) = CellBox::around(cells.iter().copied()).zip(most_central(&places)) else {
+                continue;
             };
-            let (mut cells, mut done) = (Vec::from_iter(claim(first)), 0);
-            while let Some(&cell) = cells.get(done) {
-                cells.extend(Compass::ALL.into_iter().filter_map(|way| claim(cell + way.step())));
-                done += 1;
-            }
-            let Some(bounds) = CellBox::around(cells.iter().copied()) else { continue };
-            let centre = cells.iter().map(|&cell| map.centre(cell)).sum::<Point>() / cells.len() as f64;
-            let places = cells.iter().map(|&cell| map.centre(cell));
-            let middle = super::nearest(centre, places, |&at| at).unwrap_or(centre);
+            buildings.labels.resize(seen.len(), 0);
+            cells.iter().for_each(|&cell| buildings.labels[map.index(cell)] = buildings.list.len() as u32 + 1);
             buildings.list.push(Building { bounds, area_m2: cells.len() as f64 * map.cell_m() * map.cell_m(), middle });
         }
         buildings

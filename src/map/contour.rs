@@ -3,6 +3,7 @@
 //! Every wall face has its own short piece of the line, which depends only on the cells nearby. So pieces are worked
 //! out by tile when first needed, shared by all mice, and an edit discards only the tiles around it.
 
+use std::hint::select_unpredictable;
 use std::sync::OnceLock;
 
 use super::{Cell, CellBox, Compass, Corner, Face, Map, Point, Side, TILE_CELLS};
@@ -14,34 +15,39 @@ const EASED_TREAD: i32 = 3;
 
 /// The part of the contour beside one face. Its ends are those of its neighbours' pieces.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Piece {
-    /// In the order walked with the wall on the left.
-    points: [Point; 4],
-    len: u8,
-    /// Whether each end lies in a true inside corner, and not on a staircase.
-    nooks: [bool; 2],
-    corners: [Corner; 2],
+pub struct Piece<'a> {
+    /// Two to four, in the order walked with the wall on the left.
+    points: &'a [Point],
+    ends: &'a [End; 2],
 }
 
-impl Piece {
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct End {
+    corner: Corner,
+    /// Whether it lies in a true inside corner, and not on a staircase.
+    in_nook: bool,
+}
+
+impl Piece<'_> {
+    #[inline(always)]
     pub fn last_index(&self) -> u8 {
-        self.len - 1
+        self.points.len() as u8 - 1
     }
 
     /// The points in the order walked with the wall on `side`. Past the end, the last.
-    #[inline]
+    #[inline(always)]
     pub fn point(&self, index: u8, side: Side) -> Point {
         let index = index.min(self.last_index());
-        self.points[usize::from(if side == Side::Left { index } else { self.last_index() - index })]
+        self.points[usize::from(select_unpredictable(side == Side::Left, index, self.last_index() - index))]
     }
 
     pub fn ends_in_nook(&self, side: Side) -> bool {
-        self.nooks[usize::from(side == Side::Left)]
+        self.ends[usize::from(side == Side::Left)].in_nook
     }
 
     /// The same as its face's `corner`.
     pub fn corner(&self, side: Side) -> Corner {
-        self.corners[usize::from(side == Side::Left)]
+        self.ends[usize::from(side == Side::Left)].corner
     }
 
     /// The leg that ends at the point `index`.
@@ -75,13 +81,23 @@ impl ClearLeg {
     }
 }
 
+#[derive(Clone)]
 struct Tile {
     /// For each cell: the place of its first piece in `pieces`, times 16, plus a bit for each side that has one.
     index: [u16; (TILE_CELLS * TILE_CELLS) as usize],
-    pieces: Vec<Piece>,
+    pieces: Vec<Stored>,
+    points: Vec<Point>,
+}
+
+/// A piece, whose points are a run of its tile's.
+#[derive(Clone)]
+struct Stored {
+    points: [u16; 2],
+    ends: [End; 2],
 }
 
 /// The contours of one map at one distance from its walls.
+#[derive(Clone)]
 pub struct Contours {
     gap_m: f64,
     tiles: Vec<OnceLock<Box<Tile>>>,
@@ -90,6 +106,10 @@ pub struct Contours {
 impl Contours {
     pub fn new(map: &Map, gap_m: f64) -> Self {
         Self { gap_m, tiles: map.bounds().tiles().cells().map(|_| OnceLock::new()).collect() }
+    }
+
+    pub(super) fn gap_m(&self) -> f64 {
+        self.gap_m
     }
 
     /// How many cells away a change of a wall can move the contour.
@@ -111,7 +131,7 @@ impl Contours {
 
     /// `None` if the map has no such face.
     #[inline(always)]
-    pub fn piece(&self, map: &Map, face: Face) -> Option<&Piece> {
+    pub fn piece(&self, map: &Map, face: Face) -> Option<Piece<'_>> {
         /// The number of bits set, which old processors cannot count in one step.
         const ONES: &[u8; 8] = &[0, 1, 1, 2, 1, 2, 2, 3];
         let cell = face.cell.as_uvec2();
@@ -120,8 +140,12 @@ impl Contours {
         }
         let (tile, within) = (self.tile(map, (cell / TILE_CELLS as u32).as_ivec2()), cell % TILE_CELLS as u32);
         let (entry, bit) = (tile.index[(within.y * TILE_CELLS as u32 + within.x) as usize], 1 << face.wall as u16);
-        (entry & bit != 0)
-            .then(|| &tile.pieces[usize::from(entry >> 4) + usize::from(ONES[usize::from(entry & (bit - 1))])])
+        if entry & bit == 0 {
+            return None;
+        }
+        let Stored { points, ends } =
+            &tile.pieces[usize::from(entry >> 4) + usize::from(ONES[usize::from(entry & (bit - 1))])];
+        Some(Piece { points: &tile.points[points[0].into()..points[1].into()], ends })
     }
 
     /// Does now, for the tile that holds a cell of the map, what would be done when it was first needed.
@@ -149,20 +173,21 @@ struct Tracer<'a> {
 
 impl Tracer<'_> {
     fn tile(&self, tile: Cell) -> Box<Tile> {
-        let mut traced = Box::new(Tile { index: [0; _], pieces: Vec::new() });
+        let mut traced = Box::new(Tile { index: [0; _], pieces: Vec::new(), points: Vec::new() });
         let cells = CellBox { min: tile * TILE_CELLS, max: (tile + 1) * TILE_CELLS - 1 };
         for (entry, cell) in traced.index.iter_mut().zip(cells.cells()) {
             *entry = (traced.pieces.len() as u16) << 4;
             for face in Compass::ALL.map(|wall| Face { cell, wall }).into_iter().filter(|face| face.exists(self.map)) {
                 *entry |= 1 << face.wall as u16;
-                traced.pieces.push(self.piece(face));
+                traced.pieces.push(self.piece(face, &mut traced.points));
             }
         }
         traced.pieces.shrink_to_fit();
+        traced.points.shrink_to_fit();
         traced
     }
 
-    fn piece(&self, face: Face) -> Piece {
+    fn piece(&self, face: Face, all_points: &mut Vec<Point>) -> Stored {
         let ends = [Side::Right, Side::Left].map(|side| Joint { face, side });
         let smoothed = ends.map(|end| self.across_stairs(end));
         let [first, last] = [0, 1].map(|end| smoothed[end].unwrap_or_else(|| self.beside(ends[end])));
@@ -180,8 +205,12 @@ impl Tracer<'_> {
             // Each end can be reached from its anchor, and the anchors from each other, on any map.
             (points, len) = ([first, self.anchor(ends[0]), self.anchor(ends[1]), last], 4);
         }
-        let nooks = [0, 1].map(|end| smoothed[end].is_none() && self.corner(ends[end]) == Corner::Inside);
-        Piece { points, len: len as u8, nooks, corners: ends.map(|end| self.corner(end)) }
+        let ends = [0, 1].map(|end| {
+            let corner = self.corner(ends[end]);
+            End { corner, in_nook: smoothed[end].is_none() && corner == Corner::Inside }
+        });
+        all_points.extend(&points[..len]);
+        Stored { points: [all_points.len() - len, all_points.len()].map(|index| index as u16), ends }
     }
 
     fn corner(&self, joint: Joint) -> Corner {

@@ -71,3 +71,8 @@ pub fn nearest_on_segment(point: Point, a: Point, b: Point) -> Point {
 pub fn nearest<T>(to: Point, items: impl Iterator<Item = T>, place: impl Fn(&T) -> Point) -> Option<T> {
     items.min_by(|a, b| place(a).distance_squared(to).total_cmp(&place(b).distance_squared(to)))
 }
+
+/// The first of the places that is nearest to their mean.
+pub fn most_central(places: &[Point]) -> Option<Point> {
+    nearest(places.iter().sum::<Point>() / places.len() as f64, places.iter().copied(), |&at| at)
+}

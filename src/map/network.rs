@@ -4,6 +4,8 @@
 
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::{Cell, Compass, Contours, Face, Map, NumberMap, Point, Side, nearest_on_segment};
 
 /// Open ground wider than this is crossed only where there is no other way.
@@ -14,7 +16,7 @@ pub struct Node {
     /// The next node with the wall on the left, and with it on the right. `None` away from any wall.
     pub along: Option<[u32; 2]>,
     /// The nodes that lie across open ground.
-    pub across: Vec<u32>,
+    pub across: SmallVec<[u32; 4]>,
     /// Nodes that any route connects have the same one.
     region: u32,
 }
@@ -24,7 +26,7 @@ pub struct Network {
     /// A metre of open ground is as bad as this many along a wall.
     pub(super) open_cost: f64,
     pub(super) nodes: Vec<Node>,
-    contours: Contours,
+    contours: Arc<Contours>,
     /// For the `key` of each face, the last node at or before its start.
     node_of_face: NumberMap<u32, u32>,
 }
@@ -36,7 +38,12 @@ fn key(map: &Map, face: Face) -> u32 {
 impl Network {
     /// The runways lie `gap_m` from walls, in legs of at most `leg_m` wherever cells are smaller than that.
     pub fn new(map: Arc<Map>, gap_m: f64, leg_m: f64, open_cost: f64) -> Self {
-        let contours = Contours::new(&map, gap_m);
+        Self::along(Arc::new(Contours::new(&map, gap_m)), map, leg_m, open_cost)
+    }
+
+    /// The same along contours of the map that are already in use.
+    pub fn along(contours: Arc<Contours>, map: Arc<Map>, leg_m: f64, open_cost: f64) -> Self {
+        let gap_m = contours.gap_m();
         let mut network =
             Self { map: map.clone(), open_cost, nodes: Vec::new(), contours, node_of_face: NumberMap::default() };
         let rings = rings(&map);
@@ -69,14 +76,14 @@ impl Network {
     }
 
     fn add_node(&mut self, at: Point, along: Option<[u32; 2]>) -> u32 {
-        self.nodes.push(Node { at, along, across: Vec::new(), region: u32::MAX });
+        self.nodes.push(Node { at, along, across: SmallVec::new(), region: u32::MAX });
         self.nodes.len() as u32 - 1
     }
 
     /// The points of a face's piece of contour, but for the last, which starts the next.
     fn points(&self, face: Face) -> impl Iterator<Item = Point> {
         let piece = self.contours.piece(&self.map, face).into_iter();
-        piece.flat_map(|piece| (0..piece.last_index()).map(|index| piece.point(index, Side::Left)))
+        piece.flat_map(|piece| (0..piece.last_index()).map(move |index| piece.point(index, Side::Left)))
     }
 
     /// Each leg is as long as it can be without straying more than `slack_m` from the contour.

@@ -18,6 +18,10 @@ impl Hasher for Mixer {
         self.write_u64(number.into());
     }
 
+    fn write_i32(&mut self, number: i32) {
+        self.write_u32(number as u32);
+    }
+
     fn write_u64(&mut self, number: u64) {
         let product = u128::from(self.0 ^ number) * 0x9e37_79b9_7f4a_7c15;
         self.0 = product as u64 ^ (product >> 64) as u64;

@@ -26,11 +26,7 @@ impl Refuges {
         for at in map.bounds().cells().map(|cell| map.centre(cell)).filter(|&at| map.shelters(at)) {
             blocks.entry((block(at).y, block(at).x)).or_default().push(at);
         }
-        let middles = blocks.into_iter().filter_map(|(block, places)| {
-            let centre = places.iter().sum::<Point>() / places.len() as f64;
-            Some((block, super::nearest(centre, places.into_iter(), |&at| at)?))
-        });
-        Self(middles.collect())
+        Self(blocks.into_iter().filter_map(|(block, places)| Some((block, super::most_central(&places)?))).collect())
     }
 
     pub fn within(&self, at: Point, radius_m: f64) -> impl Iterator<Item = Point> {

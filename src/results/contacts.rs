@@ -2,17 +2,21 @@
 //!
 //! A village has tens of millions of contacts a year, but few pairs. A row is written once it can grow no more.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::decimal::{Decimal, OrBlank};
 use super::folder::CONTACTS;
-use super::streams::{Header, Streams, map_cells, map_headings, or_blank};
+use super::streams::{Header, Streams, map_cells, map_headings};
 use crate::error::Result;
 use crate::level::Level;
-use crate::map::Point;
+use crate::map::NumberMap;
 use crate::sim::{AgentId, Contact, Role, Simulation};
-use crate::units::{DAY_S, micros, trimmed};
+use crate::units::{DAY_S, micros};
+
+/// A city has new pairs without end. Past this many, all their rows are written, and a pair that meets again gets another.
+const MOST_OPEN_ROWS: usize = 400_000;
 
 /// By `Contact::kind`.
 pub(super) type Counts = [u64; Contact::KINDS.len()];
@@ -35,7 +39,7 @@ struct Edge {
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Edges {
     #[serde(with = "as_list")]
-    open: HashMap<Key, Edge>,
+    open: NumberMap<Key, Edge>,
     /// Rodents that have gone, and when, whose rows are still open.
     gone: Vec<(AgentId, f64)>,
     day: u64,
@@ -67,6 +71,9 @@ impl Edges {
             let key = Key { bin: bin_at(contact.t_s), pair, direct: contact.direct, building };
             let edge = self.open.entry(key).or_insert(Edge { first: *contact, last_s: 0.0, count: 0 });
             (edge.last_s, edge.count) = (edge.last_s.max(contact.t_s), edge.count + 1);
+            if self.open.len() >= MOST_OPEN_ROWS {
+                self.close(simulation, streams)?;
+            }
         }
         self.gone.extend(notes.ended.iter().map(|life| (life.id, now_s)));
         let day = (now_s / DAY_S) as u64;
@@ -88,17 +95,17 @@ impl Edges {
 fn write(mut edges: Vec<(Key, Edge)>, level: &Level, streams: &mut Streams) -> Result<()> {
     edges.sort_unstable_by_key(|(key, edge)| (micros(edge.first.t_s), *key));
     edges.into_iter().try_for_each(|(key, Edge { first, last_s, count })| {
-        let Point { x, y } = first.at;
+        let [x, y] = Decimal::place(first.at, 2);
         let row = format_args!(
-            "{},{},{},{},{},{count},{},{},{},{x:.2},{y:.2}{}",
+            "{},{},{},{},{},{count},{},{},{},{x},{y}{}",
             first.id.0,
             first.other.0,
             level.species(first.species).name,
             first.other_species.map_or(Role::Person.name(), |other| &level.species(other).name),
             Contact::KINDS[first.kind()],
-            trimmed(first.t_s, 1),
-            trimmed(last_s, 1),
-            or_blank(key.building),
+            Decimal::trimmed(first.t_s, 1),
+            Decimal::trimmed(last_s, 1),
+            OrBlank(key.building),
             map_cells(level, first.at),
         );
         streams.row(CONTACTS, row)
@@ -109,11 +116,11 @@ fn write(mut edges: Vec<(Key, Edge)>, level: &Level, streams: &mut Streams) -> R
 mod as_list {
     use super::*;
 
-    pub(super) fn serialize<S: serde::Serializer>(open: &HashMap<Key, Edge>, to: S) -> Result<S::Ok, S::Error> {
+    pub(super) fn serialize<S: serde::Serializer>(open: &NumberMap<Key, Edge>, to: S) -> Result<S::Ok, S::Error> {
         to.collect_seq(BTreeMap::from_iter(open))
     }
 
-    pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<HashMap<Key, Edge>, D::Error> {
-        Vec::<(Key, Edge)>::deserialize(from).map(HashMap::from_iter)
+    pub(super) fn deserialize<'de, D: serde::Deserializer<'de>>(from: D) -> Result<NumberMap<Key, Edge>, D::Error> {
+        Vec::<(Key, Edge)>::deserialize(from).map(NumberMap::from_iter)
     }
 }

@@ -5,18 +5,17 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::contacts::{self, Edges};
+use super::decimal::{Decimal, OrBlank};
 use super::folder::{EVENTS, Folder};
 use super::pedigree::{self, Lives};
 use super::population::{self, Turnover};
-use super::streams::{Header, Streams, or_blank};
+use super::streams::{Header, Streams};
 use super::trapping::{self, Trapping};
 use super::zones::{self, ZoneTally};
 use super::{Plan, genepop, places};
 use crate::error::Result;
 use crate::level::Level;
-use crate::map::Point;
 use crate::sim::{EventKind, Fate, Simulation};
-use crate::units::trimmed;
 
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
@@ -45,9 +44,9 @@ impl Ledger {
         let events = simulation.take_events();
         for event in &events {
             *self.events.entry(event.kind).or_default() += 1;
-            let (other, cause) = (or_blank(event.other.map(|other| other.0)), event.cause.map_or("", Fate::name));
-            let (t_s, kind, Point { x, y }) = (trimmed(event.t_s, 3), event.kind.name(), event.at);
-            streams.row(EVENTS, format_args!("{t_s},{kind},{},{other},{x:.4},{y:.4},{cause}", event.id.0))?;
+            let (other, cause) = (OrBlank(event.other.map(|other| other.0)), event.cause.map_or("", Fate::name));
+            let (t_s, kind, [x, y]) = (Decimal::trimmed(event.t_s, 3), event.kind.name(), Decimal::place(event.at, 4));
+            streams.row(EVENTS, format_args!("{t_s},{kind},{},{other},{x},{y},{cause}", event.id.0))?;
         }
         self.turnover.observe(simulation, &events, streams)?;
         self.lives.add(&simulation.notes().ended, simulation, streams)?;
@@ -58,13 +57,14 @@ impl Ledger {
 
     /// Writes the rows that were still open, and the files that tell of the end. No checkpoint may follow.
     pub(super) fn close(&mut self, simulation: &Simulation, folder: &Folder, streams: &mut Streams) -> Result<()> {
-        let living = simulation.biographies();
         self.turnover.close(simulation, streams)?;
-        self.lives.add(&living, simulation, streams)?;
+        for life in simulation.lives().map(|life| [life]) {
+            self.lives.add(&life, simulation, streams)?;
+            self.zones.write(&life, simulation, streams)?;
+        }
         self.edges.close(simulation, streams)?;
         self.trapping.close(simulation, folder, streams)?;
-        self.zones.write(&living, simulation, streams)?;
-        genepop::write(&living, simulation, folder)?;
+        genepop::write(simulation, folder)?;
         places::write(simulation, &self.edges, folder)
     }
 }

@@ -3,6 +3,7 @@
 pub(crate) mod analysis;
 mod checkpoint;
 mod contacts;
+mod decimal;
 mod folder;
 mod genepop;
 mod ledger;

@@ -64,7 +64,8 @@ impl Turnover {
 
     /// Writes the rows for now, unless they are written.
     pub(super) fn close(&mut self, simulation: &Simulation, streams: &mut Streams) -> Result<()> {
-        if self.last_row_us.replace(simulation.time_us()) == self.last_row_us {
+        let now_us = simulation.time_us();
+        if self.last_row_us.replace(now_us) == Some(now_us) {
             return Ok(());
         }
         let (level, headcount, t_s) = (simulation.level(), simulation.headcount(), simulation.time_s());

@@ -43,7 +43,7 @@ impl Streams {
 
 /// An empty cell for `None`.
 pub(super) fn or_blank(value: Option<impl Display>) -> String {
-    value.map_or(String::new(), |value| value.to_string())
+    super::decimal::OrBlank(value).to_string()
 }
 
 pub(super) fn measure(value: Option<f64>, decimals: usize) -> String {

@@ -1,5 +1,6 @@
 //! `tracks.csv`: everyone's place at regular times.
 
+use super::decimal::Decimal;
 use super::streams::{map_cells, map_headings};
 use super::table::Table;
 use crate::error::Result;
@@ -33,12 +34,12 @@ impl Tracks {
     pub(super) fn observe(&mut self, simulation: &Simulation) -> Result<()> {
         while self.next_us <= simulation.time_us() {
             let t_s = units::seconds(self.next_us);
+            let time = t_s.to_string();
             for Row { id: AgentId(id), species, sex, at, facing, desire, motion } in rows(simulation, t_s) {
-                let (Point { x, y }, more) = (at, map_cells(simulation.level(), at));
-                let heading = (degrees(facing) * 10.0).round() % 3600.0 / 10.0;
-                self.table.row(format_args!(
-                    "{t_s},{id},{species},{sex},{x:.4},{y:.4},{heading:.1},{desire},{motion}{more}"
-                ))?;
+                let ([x, y], more) = (Decimal::place(at, 4), map_cells(simulation.level(), at));
+                let heading = Decimal::fixed((degrees(facing) * 10.0).round() % 3600.0 / 10.0, 1);
+                self.table
+                    .row(format_args!("{time},{id},{species},{sex},{x},{y},{heading},{desire},{motion}{more}"))?;
             }
             self.next_us += self.every_us;
         }

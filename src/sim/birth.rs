@@ -10,7 +10,7 @@ use super::life::Life;
 use super::motion::{Halt, Motion};
 use super::population::{self, Mouse, Roster};
 use super::records::Entry;
-use super::rodent::{AgentId, Breeding, Origin, Rodent};
+use super::rodent::{AgentId, Breeding, Origin};
 use super::schedule::Turnover;
 use super::{Clock, Habitat};
 use crate::level::Sex;
@@ -46,7 +46,7 @@ fn deliver(world: &mut World, id: AgentId, t_s: f64) -> Option<()> {
         let mut pup = Mouse::new(world, Origin::NONE, mother.rodent.species, t_s, |_, _| (at, None));
         let dice: &mut Dice = &mut pup.dice;
         let sex = if dice.chance(0.5) { Sex::Female } else { Sex::Male };
-        pup.rodent = Rodent { sex, breeding: Breeding::Pup, ..pup.rodent };
+        (pup.rodent.sex, pup.rodent.breeding) = (sex, Breeding::Pup);
         pup.genome = Genome::of_pup(&mother.genome, &his_genome, habitat.params(), dice);
         pup.life = Life::new(Entry::Born, t_s, t_s, dice);
         (pup.life.mother, pup.life.father, pup.home.at) = (Some(id), father, mother.home.at);

@@ -44,7 +44,7 @@ pub(super) fn move_in(
     // Those that had left when it last came here in this hour were counted then.
     let since_s = before.map_or(f64::MIN, |before| before.entered_s).max(now_s - params.contact_window_s);
     let mut met = std::mem::take(&mut places.met.1);
-    let most = if places.has_had_others { usize::MAX } else { MOST_CONTACTS };
+    let most = if places.has_had_others() { usize::MAX } else { MOST_CONTACTS };
     let history = places.of(place);
     let others =
         history.visits.iter().rev().skip(1).filter(|it| it.part == place.part && it.left_s > since_s).take(most);

@@ -49,6 +49,7 @@ impl<T: Placed> Crowd<T> {
             company = self.count(size_m, count, members.clone());
         }
         self.members.resize(count, first);
+        self.members.shrink_to(2 * count + 1024);
         // Filling each row moves its start to its end, which is the next row's start.
         members.for_each(|member| {
             let row = self.row(self.square(member.at()));

@@ -1,8 +1,8 @@
 //! What an animal wants: first from its body, then from what it perceives.
 
 use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
 
+use super::drive::Drive;
 use super::foraging::Appetite;
 use super::journey::Errand;
 use super::mating::Courtship;
@@ -11,54 +11,61 @@ use super::perception::Percepts;
 use super::rhythm::Rhythm;
 use super::rodent::{Breeding, Rodent};
 use super::schedule::Phase;
-use super::{Clock, Effort, for_each_animal};
+use super::words::words;
+use super::{Clock, Effort, for_each_animal, foraging, home};
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(select_desires.in_set(Phase::DesireSelection));
 }
 
-/// What an animal wants now.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[require(Reason)]
-#[non_exhaustive]
-pub enum Desire {
-    None,
-    Reproduction,
-    Foraging,
-    Rest,
-    /// To give birth, in a nest.
-    Spawning,
-    Suckling,
-    Flee,
-    Hide,
+macro_rules! desires {
+    ($($(#[$meaning:meta])* $variant:ident = $word:literal, $label:literal $(, $drive:path)?;)*) => {
+        words! {
+            /// What an animal wants now.
+            #[derive(Component)]
+            #[require(Reason)]
+            #[non_exhaustive]
+            pub Desire {
+                $($(#[$meaning])* $variant = $word,)*
+            }
+        }
+
+        impl Desire {
+            /// The answer to "What does it want?"
+            pub(crate) fn label(self) -> &'static str {
+                [$($label),*][self as usize]
+            }
+
+            pub(super) fn drive(self) -> Option<&'static Drive> {
+                match self {
+                    $($(Self::$variant => Some(&$drive),)?)*
+                    _ => None,
+                }
+            }
+
+            #[inline(always)]
+            fn most_urgent(body: Body, now_s: f64) -> Option<Self> {
+                let mut most = (0, None);
+                $($(if $drive.urgency > most.0 && ($drive.holds)(body, now_s) {
+                    most = ($drive.urgency, Some(Self::$variant));
+                })?)*
+                most.1
+            }
+        }
+    };
 }
 
-impl Desire {
-    #[doc(hidden)]
-    pub const ALL: [Self; 8] = [
-        Self::None,
-        Self::Reproduction,
-        Self::Foraging,
-        Self::Rest,
-        Self::Spawning,
-        Self::Suckling,
-        Self::Flee,
-        Self::Hide,
-    ];
-
-    /// Its word in `tracks.csv`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::None => "none",
-            Self::Reproduction => "reproduction",
-            Self::Foraging => "foraging",
-            Self::Rest => "rest",
-            Self::Spawning => "spawning",
-            Self::Suckling => "suckling",
-            Self::Flee => "flee",
-            Self::Hide => "hide",
-        }
-    }
+// Name = word in tracks.csv, label, and any drive. A new one goes last.
+desires! {
+    None = "none", "Nothing in particular", home::DISPERSAL;
+    Reproduction = "reproduction", "A mate";
+    Foraging = "foraging", "Food", foraging::HUNGER;
+    Rest = "rest", "Rest", home::SLEEP;
+    /// To give birth, in a nest.
+    Spawning = "spawning", "To give birth";
+    Suckling = "suckling", "To suckle her pups", home::NURSING;
+    Flee = "flee", "To get away";
+    Hide = "hide", "To hide";
 }
 
 /// Why it wants that, most pressing first. It is worked out anew before each use, so is no part of a snapshot.
@@ -75,10 +82,8 @@ pub(super) enum Reason {
     InLabour,
     SeesMate,
     Eating,
-    PupsWait,
-    Sleepy,
-    Dispersing,
-    Hungry,
+    /// By that desire's `Drive`.
+    Driven(Desire),
     ReadyToMate,
     #[default]
     Content,
@@ -90,17 +95,18 @@ impl Reason {
             Self::Fleeing | Self::SeesDanger => Desire::Flee,
             Self::Hiding => Desire::Hide,
             Self::InLabour => Desire::Spawning,
-            Self::Suckling | Self::PupsWait => Desire::Suckling,
+            Self::Suckling => Desire::Suckling,
             Self::Courting | Self::SeesMate | Self::ReadyToMate => Desire::Reproduction,
-            Self::Eating | Self::Hungry => Desire::Foraging,
-            Self::Pup | Self::Asleep | Self::Sleepy => Desire::Rest,
-            Self::Trapped | Self::Dispersing | Self::Content => Desire::None,
+            Self::Eating => Desire::Foraging,
+            Self::Pup | Self::Asleep => Desire::Rest,
+            Self::Trapped | Self::Content => Desire::None,
+            Self::Driven(desire) => desire,
         }
     }
 
     /// Whether it sends the animal to a place that it remembers or chooses.
     pub(super) fn is_an_errand(self) -> bool {
-        matches!(self, Self::InLabour | Self::PupsWait | Self::Sleepy | Self::Dispersing | Self::Hungry)
+        matches!(self, Self::InLabour | Self::Driven(_))
     }
 }
 
@@ -108,7 +114,7 @@ pub(super) type Body<'a> = (&'a Rodent, &'a Courtship, &'a Motion, &'a Errand, &
 
 #[inline(always)]
 pub(super) fn reason(
-    (rodent, courtship, motion, errand, rhythm, appetite): Body,
+    body @ (rodent, courtship, motion, errand, ..): Body,
     now_s: f64,
     sees_danger: bool,
     sees_mate: bool,
@@ -126,12 +132,8 @@ pub(super) fn reason(
         _ if rodent.is_in_labour() => Reason::InLabour,
         _ if ready && sees_mate => Reason::SeesMate,
         Some(Halt::Feeding { .. }) => Reason::Eating,
-        _ if rodent.pups > 0 && (rhythm.wants_sleep() || now_s >= rodent.suckle_at_s) => Reason::PupsWait,
-        _ if rhythm.wants_sleep() => Reason::Sleepy,
-        _ if rodent.dispersing => Reason::Dispersing,
-        _ if appetite.has_a_lead && appetite.is_hungry(now_s) => Reason::Hungry,
-        _ if ready => Reason::ReadyToMate,
-        _ => Reason::Content,
+        _ => Desire::most_urgent(body, now_s)
+            .map_or(if ready { Reason::ReadyToMate } else { Reason::Content }, Reason::Driven),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use bevy_ecs::prelude::*;
 
-use super::journey::{self, Route};
+use super::journey;
 use super::mating::Courtship;
 use super::motion::{Halt, Motion};
 use super::neighbours::Neighbours;
@@ -10,16 +10,16 @@ use super::path::Path;
 use super::perception::PerceptionDisc;
 use super::places::Places;
 use super::population::{self, Mouse, Roster};
+use super::reached::Reached;
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
 use super::sites::SiteStates;
-use super::spread::Reached;
 use super::steering::Steering;
 use super::visiting::Whereabouts;
 use super::whole::Whole;
 use super::{Habitat, Simulation, ledger::Ledger};
 use crate::error::Result;
 use crate::level::{Edit, Level, Thing};
-use crate::map::{Cell, CellBox, Contours, Map, Passage, Point, Setting, direction};
+use crate::map::{Cell, CellBox, Map, Passage, Point, Setting, direction};
 
 /// The cells that an edit paints.
 fn painted(edit: &Edit) -> impl Iterator<Item = Cell> {
@@ -84,7 +84,7 @@ impl Simulation {
         one.path.put_down(at, facing, now_s);
         one.whereabouts.look_again(at);
         journey::cancel(&mut one);
-        (*one.route, *one.courtship) = (Route::default(), Courtship::Single);
+        (*one.route, *one.courtship) = (Default::default(), Courtship::Single);
         if one.motion.halt() != Some(Halt::Nestling) {
             *one.motion = Motion::ADRIFT;
         }
@@ -93,7 +93,9 @@ impl Simulation {
     /// The runways are gone, or the steps have become too short for them.
     pub(super) fn leave_runways(&mut self) {
         for mut one in self.world.query::<Whole>().iter_mut(&mut self.world) {
-            (one.route.runway, one.route.ahead) = Default::default();
+            if one.route.runway.is_some() || !one.route.ahead.is_empty() {
+                (one.route.runway, one.route.ahead) = Default::default();
+            }
             // It finds a new way to the same goal.
             if matches!(*one.motion, Motion::Bound { .. }) {
                 *one.motion = Motion::ADRIFT;
@@ -154,18 +156,17 @@ impl Simulation {
     }
 
     fn follow_walls(&mut self, before: &Level, edit: &Edit) {
-        let Habitat { level, contours, .. } = self.world.resource_mut::<Habitat>().into_inner();
-        let (map, gap_m) = (level.map.clone(), level.params.wall_gap_m);
+        let habitat = self.world.resource_mut::<Habitat>().into_inner();
+        let map = habitat.level.map.clone();
         let rewalled = map.terrains().iter().zip(before.map.terrains()).any(|(now, was)| now.passage != was.passage);
-        let changed = if rewalled || gap_m != before.params.wall_gap_m {
-            *contours = Contours::new(&map, gap_m);
-            Some(map.bounds())
-        } else {
-            CellBox::around(painted(edit).filter(|&cell| map.is_wall(cell) != before.map.is_wall(cell)))
+        let painted = CellBox::around(painted(edit).filter(|&cell| map.is_wall(cell) != before.map.is_wall(cell)));
+        let changed = match painted {
+            _ if rewalled || habitat.params().wall_gap_m != before.params.wall_gap_m => None,
+            None => return,
+            cells => cells,
         };
-        let Some(changed) = changed else { return };
-        contours.forget(&map, changed);
-        let near = changed.grown(contours.reach_cells(&map));
+        habitat.forget_contours(changed);
+        let near = changed.unwrap_or(map.bounds()).grown(habitat.contours.reach_cells(&map));
         let mut covered = Vec::new();
         for (entity, path, mut motion) in self.world.query::<(Entity, &Path, &mut Motion)>().iter_mut(&mut self.world) {
             if !map.can_walk(path.end(), path.end()) {

@@ -8,79 +8,51 @@ use serde::{Deserialize, Serialize};
 use super::records::Fate;
 use super::rodent::AgentId;
 use super::schedule::Phase;
+use super::words::words;
 use crate::map::Point;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(file_events.in_set(Phase::Observation));
 }
 
-/// What happened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum EventKind {
-    /// The animal has seen a mate and taken it as its target.
-    Sighting,
-    Sniffing,
-    /// A male has begun to follow a female.
-    Courtship,
-    /// The animal is the male, and the other the female.
-    Mating,
-    Feeding,
-    /// There is one for each pup. The other is its mother.
-    Birth,
-    Weaning,
-    /// A young adult leaves its birthplace.
-    Dispersal,
-    /// The other, if any, is the cat that caught it.
-    Death,
-    /// The animal chases the other from round its nest.
-    Chase,
-    /// The animal runs from the other: a cat, a person or a vehicle.
-    Flight,
-    /// The other, a cat, has seen the animal.
-    Stalk,
-    /// It has gone into a trap.
-    Capture,
-    Release,
-    Emigration,
-    /// It has come in by an exit.
-    Arrival,
+words! {
+    /// What happened.
+    #[non_exhaustive]
+    pub EventKind {
+        /// The animal has seen a mate and taken it as its target.
+        Sighting = "sighting",
+        Sniffing = "sniffing",
+        /// A male has begun to follow a female.
+        Courtship = "courtship",
+        /// The animal is the male, and the other the female.
+        Mating = "mating",
+        Feeding = "feeding",
+        /// There is one for each pup. The other is its mother.
+        Birth = "birth",
+        Weaning = "weaning",
+        /// A young adult leaves its birthplace.
+        Dispersal = "dispersal",
+        /// The other, if any, is the cat that caught it.
+        Death = "death",
+        /// The animal chases the other from round its nest.
+        Chase = "chase",
+        /// The animal runs from the other: a cat, a person or a vehicle.
+        Flight = "flight",
+        /// The other, a cat, has seen the animal.
+        Stalk = "stalk",
+        /// It has gone into a trap.
+        Capture = "capture",
+        Release = "release",
+        Emigration = "emigration",
+        /// It has come in by an exit.
+        Arrival = "arrival",
+    }
 }
 
 impl EventKind {
-    pub(crate) const ALL: [Self; 16] = {
-        use EventKind::*;
-        [
-            Sighting, Sniffing, Courtship, Mating, Feeding, Birth, Weaning, Dispersal, Death, Chase, Flight, Stalk,
-            Capture, Release, Emigration, Arrival,
-        ]
-    };
-
     /// Whether it happens too often to be recorded in long steps.
     pub(crate) fn is_routine(self) -> bool {
         matches!(self, Self::Sighting | Self::Sniffing | Self::Courtship | Self::Feeding | Self::Flight)
-    }
-
-    /// Its word in `events.csv`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sighting => "sighting",
-            Self::Sniffing => "sniffing",
-            Self::Courtship => "courtship",
-            Self::Mating => "mating",
-            Self::Feeding => "feeding",
-            Self::Birth => "birth",
-            Self::Weaning => "weaning",
-            Self::Dispersal => "dispersal",
-            Self::Death => "death",
-            Self::Chase => "chase",
-            Self::Flight => "flight",
-            Self::Stalk => "stalk",
-            Self::Capture => "capture",
-            Self::Release => "release",
-            Self::Emigration => "emigration",
-            Self::Arrival => "arrival",
-        }
     }
 }
 

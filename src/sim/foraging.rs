@@ -6,9 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::Habitat;
 use super::dice::Dice;
+use super::drive::Drive;
 use super::event::EventKind;
 use super::journey::{self, Errand};
 use super::motion::{Halt, Motion};
+use super::rare::Blank;
 use super::whole::{One, Surroundings};
 use crate::level::{Params, Species};
 use crate::map::Point;
@@ -28,6 +30,17 @@ const HALF_YIELD_MEALS: f64 = 2.0;
 const UNDERFED_INTERVAL: f64 = 0.4;
 /// The chance that it looks for new food when the best that it knows of yields nothing. It is less for a better yield.
 const SEARCH_SHARE: f64 = 0.15;
+
+pub(super) const HUNGER: Drive = Drive {
+    urgency: 10,
+    holds: |(.., appetite), now_s| appetite.has_a_lead && appetite.is_hungry(now_s),
+    why: |mouse, it| match mouse.memory.patches[..] {
+        [] => format!("{it} is underfed, and knows of no food."),
+        _ => format!("{it} is hungry, and knows where there is food."),
+    },
+    set_out: |one, around, now_s| set_out(one, &around.habitat, now_s),
+    goal: None,
+};
 
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Appetite {
@@ -54,7 +67,7 @@ pub(super) struct Patch {
     visited_s: f64,
 }
 
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct FoodMemory {
     pub(super) patches: Vec<Patch>,
     pub(super) average_yield: f64,
@@ -62,10 +75,8 @@ pub(super) struct FoodMemory {
     last: Option<(Point, bool)>,
 }
 
-impl Default for FoodMemory {
-    fn default() -> Self {
-        Self { patches: Vec::new(), average_yield: 1.0, last: None }
-    }
+impl Blank for FoodMemory {
+    const BLANK: &Self = &Self { patches: Vec::new(), average_yield: 1.0, last: None };
 }
 
 impl Patch {
@@ -120,7 +131,7 @@ pub(super) fn review(one: &mut One, params: &Params) {
 }
 
 /// Sends a hungry mouse to food that it remembers and can reach, or else to look for some.
-pub(super) fn set_out(one: &mut One, habitat: &Habitat, now_s: f64) {
+fn set_out(one: &mut One, habitat: &Habitat, now_s: f64) {
     let (params, here) = (habitat.params(), one.path.end());
     let may_search = one.energy.is_underfed() && params.search_m > 0.0;
     while let Some(patch) = one.memory.choice(habitat, here, now_s) {
@@ -154,7 +165,7 @@ pub(super) fn eat(one: &mut One, around: &mut Surroundings, at: Point, now_s: f6
     *stock_g -= meal_g;
     around.ledger.tally.eaten_g += meal_g;
 
-    let memory = &mut *one.memory;
+    let memory = &mut **one.memory;
     memory.last = Some((at, yield_share >= NOTICEABLY_LESS * memory.average_yield));
     memory.average_yield += LEARNING * (yield_share - memory.average_yield);
     let remembered = memory.patches.iter_mut().filter(|patch| patch.at == at);

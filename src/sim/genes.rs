@@ -39,15 +39,15 @@ impl Genome {
 /// Observed and expected heterozygosity, as means over the loci that all have.
 pub(super) fn heterozygosity(genomes: &[&Genome]) -> Option<(f64, f64)> {
     let loci = genomes.iter().map(|genome| genome.0.len()).min().filter(|&loci| loci > 0)?;
-    let (animals, mut observed, mut expected) = (genomes.len() as f64, 0.0, 0.0);
-    for locus in 0..loci {
-        let mut counts = [0_u32; HIGHEST_ALLELE as usize + 1];
-        for [a, b] in genomes.iter().map(|genome| genome.0[locus]) {
-            observed += f64::from(a != b);
+    let (mut counts, mut unlike) = (vec![[0_u32; HIGHEST_ALLELE as usize + 1]; loci], 0_u64);
+    for genome in genomes {
+        for (counts, &[a, b]) in counts.iter_mut().zip(genome.loci()) {
+            unlike += u64::from(a != b);
             [a, b].into_iter().for_each(|allele| counts[usize::from(allele.min(HIGHEST_ALLELE))] += 1);
         }
-        let alike: u64 = counts.iter().map(|&count| u64::from(count).pow(2)).sum();
-        expected += 1.0 - alike as f64 / (4.0 * animals * animals);
     }
+    let (animals, observed) = (genomes.len() as f64, unlike as f64);
+    let alike = counts.iter().map(|counts| counts.iter().map(|&count| u64::from(count).pow(2)).sum::<u64>());
+    let expected: f64 = alike.map(|alike| 1.0 - alike as f64 / (4.0 * animals * animals)).sum();
     Some((observed / animals / loci as f64, expected / loci as f64))
 }

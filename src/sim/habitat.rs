@@ -8,7 +8,9 @@ use bevy_ecs::prelude::*;
 use super::gait::Ramp;
 use super::sites::Fixtures;
 use crate::level::{Level, Params};
-use crate::map::{Buildings, Catchment, Contours, Map, Network, NumberMap, Passage, Point, Refuges, Setting, Terrain};
+use crate::map::{
+    Buildings, Catchment, CellBox, Contours, Map, Network, NumberMap, Passage, Point, Refuges, Setting, Terrain,
+};
 
 /// A mouse would rather go this many metres along a wall than one in the open.
 const OPEN_COST: f64 = 4.0;
@@ -17,7 +19,7 @@ pub(super) const RUNWAY_LEG_M: f64 = 2.0;
 #[derive(Resource)]
 pub(super) struct Habitat {
     pub(super) level: Level,
-    pub(super) contours: Contours,
+    pub(super) contours: Arc<Contours>,
     pub(super) fixtures: Fixtures,
     pub(super) ramp: Ramp,
     ways: Ways,
@@ -45,7 +47,7 @@ struct Ways {
 impl Habitat {
     pub(super) fn new(level: Level) -> Self {
         let (fixtures, ways, catchments, buildings) = Default::default();
-        let contours = Contours::new(&level.map, level.params.wall_gap_m);
+        let contours = Arc::new(Contours::new(&level.map, level.params.wall_gap_m));
         let mut habitat =
             Self { ramp: Ramp::of(&level.params), level, contours, fixtures, ways, catchments, buildings };
         habitat.refurnish();
@@ -59,6 +61,16 @@ impl Habitat {
         self.catchments.iter_mut().for_each(|(key, catchment)| *catchment = known.remove(key).unwrap_or_default());
         self.ramp = Ramp::of(self.params());
         std::mem::replace(&mut self.fixtures, fixtures)
+    }
+
+    /// The walls among these cells have changed or, with `None`, any wall or the gap to it may have.
+    pub(super) fn forget_contours(&mut self, changed: Option<CellBox>) {
+        // The runways share them.
+        self.forget_ways(false);
+        match changed {
+            Some(cells) => Arc::make_mut(&mut self.contours).forget(&self.level.map, cells),
+            None => self.contours = Arc::new(Contours::new(self.map(), self.params().wall_gap_m)),
+        }
     }
 
     /// The walls have changed, and the buildings too if `rebuilt`.
@@ -87,7 +99,7 @@ impl Habitat {
     }
 
     pub(super) fn runways(&self) -> &Network {
-        let build = || Network::new(self.level.map.clone(), self.params().wall_gap_m, RUNWAY_LEG_M, OPEN_COST);
+        let build = || Network::along(self.contours.clone(), self.level.map.clone(), RUNWAY_LEG_M, OPEN_COST);
         self.ways.runways.get_or_init(build)
     }
 

@@ -6,7 +6,8 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::Habitat;
-use super::desire::Reason;
+use super::desire::Desire;
+use super::drive::Drive;
 use super::journey::{self, Errand};
 use super::motion::{Halt, Motion};
 use super::rodent::Breeding;
@@ -21,13 +22,45 @@ const FEWEST_FIXES: f64 = 30.0;
 /// The chi-squared value that encloses 95%, with two degrees of freedom.
 const CHI_SQUARED_95: f64 = 5.991;
 
+pub(super) const NURSING: Drive = Drive {
+    urgency: 40,
+    holds: |(rodent, _, _, _, rhythm, _), now_s| {
+        rodent.pups > 0 && (rhythm.wants_sleep() || rodent.urges.is_due(Desire::Suckling, now_s))
+    },
+    why: |_, _| "Her pups are waiting in the nest.".into(),
+    set_out: |one, around, _| {
+        // Walls have come between her and her pups.
+        if !make_for_nest(one, &around.habitat) {
+            one.rodent.pups = 0;
+        }
+    },
+    goal: None,
+};
+
+/// With no nest to go to, a sleepy mouse just lies down by a wall.
+pub(super) const SLEEP: Drive = Drive {
+    urgency: 30,
+    holds: |(_, _, _, _, rhythm, _), _| rhythm.wants_sleep(),
+    why: |_, it| format!("{it} has been awake long enough for this time of day."),
+    set_out: |one, around, _| _ = make_for_nest(one, &around.habitat),
+    goal: None,
+};
+
+pub(super) const DISPERSAL: Drive = Drive {
+    urgency: 20,
+    holds: |(rodent, ..), _| rodent.dispersing,
+    why: |_, it| format!("{it} has no nest, and is going to settle somewhere else."),
+    set_out: |one, around, _| disperse(one, &around.habitat),
+    goal: Some(("somewhere to settle", |one, _, _| settle(one))),
+};
+
 #[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Home {
     pub(super) at: Option<Point>,
     /// Where it was born, or came into the run.
     start: Point,
     /// Where it means to settle, once it has chosen.
-    bound_for: Option<Point>,
+    bound_for: Option<Box<Point>>,
     /// When a mother was last with her pups.
     pub(super) suckled_s: f64,
     /// A male chases no other until then.
@@ -75,23 +108,21 @@ pub(super) fn wants(one: &One, nest: Point) -> bool {
     !one.rodent.dispersing && one.rodent.pups == 0 && one.home.at.is_none_or(is_far)
 }
 
-/// With no nest to go to, a mother makes one by the wall where she is, and a sleepy mouse just lies down.
-pub(super) fn set_out(one: &mut One, around: &mut Surroundings, reason: Reason, now_s: f64) {
-    if one.home.at.is_some_and(|at| journey::begin(one, &around.habitat, Errand::Home(at))) {
+/// False if it has none, or has to give it up for want of a way there.
+fn make_for_nest(one: &mut One, habitat: &Habitat) -> bool {
+    one.home.at = one.home.at.filter(|&at| journey::begin(one, habitat, Errand::Home(at)));
+    one.home.at.is_some()
+}
+
+/// With no nest to go to, a mother makes one by the wall where she is.
+pub(super) fn set_out_to_give_birth(one: &mut One, around: &mut Surroundings, now_s: f64) {
+    if make_for_nest(one, &around.habitat) {
         return;
     }
-    one.home.at = None;
-    match reason {
-        Reason::InLabour => {
-            let runways = around.habitat.runways();
-            let by_wall = runways.join(one.path.end()).and_then(|(node, _)| runways.node(node)).map(|node| node.at);
-            if !by_wall.is_some_and(|at| journey::begin(one, &around.habitat, Errand::Home(at))) {
-                go_in(one, around, now_s);
-            }
-        }
-        // Walls have come between her and her pups.
-        Reason::PupsWait => one.rodent.pups = 0,
-        _ => {}
+    let runways = around.habitat.runways();
+    let by_wall = runways.join(one.path.end()).and_then(|(node, _)| runways.node(node)).map(|node| node.at);
+    if !by_wall.is_some_and(|at| journey::begin(one, &around.habitat, Errand::Home(at))) {
+        go_in(one, around, now_s);
     }
 }
 
@@ -109,7 +140,8 @@ pub(super) fn go_in(one: &mut One, around: &mut Surroundings, now_s: f64) {
 
 /// A spell of suckling or of sleep in the nest is over.
 pub(super) fn stay_or_come_out(one: &mut One, around: &mut Surroundings, now_s: f64) {
-    (one.home.suckled_s, one.rodent.suckle_at_s) = (now_s, now_s + around.habitat.params().suckling_interval_s);
+    one.home.suckled_s = now_s;
+    one.rodent.urges.put_off(Desire::Suckling, now_s + around.habitat.params().suckling_interval_s);
     if one.rodent.is_in_labour() {
         go_in(one, around, now_s);
     } else if one.rhythm.wants_sleep() {
@@ -130,14 +162,15 @@ pub(super) fn leave_birthplace(one: &mut One) {
     (one.home.fixes, *one.memory) = Default::default();
 }
 
-pub(super) fn disperse(one: &mut One, habitat: &Habitat) {
+fn disperse(one: &mut One, habitat: &Habitat) {
     let mean_m = habitat.level.species(one.rodent.species).traits.dispersal_m;
-    one.home.bound_for = one.home.bound_for.or_else(|| journey::somewhere(one, habitat, mean_m));
-    if !one.home.bound_for.is_some_and(|to| journey::begin(one, habitat, Errand::Disperse(to))) {
+    let to = one.home.bound_for.as_deref().copied().or_else(|| journey::somewhere(one, habitat, mean_m));
+    one.home.bound_for = to.map(Box::new);
+    if !to.is_some_and(|to| journey::begin(one, habitat, Errand::For(Desire::None, to))) {
         settle(one);
     }
 }
 
-pub(super) fn settle(one: &mut One) {
+fn settle(one: &mut One) {
     (one.home.bound_for, one.rodent.dispersing) = (None, false);
 }

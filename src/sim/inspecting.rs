@@ -137,7 +137,7 @@ fn state(Mouse { rodent, life, .. }: &Mouse, now_s: f64) -> String {
     if rodent.pups > 0 { format!("{state}; suckling {}", rodent.pups) } else { state }
 }
 
-fn why(reason: Reason, Mouse { rodent, appetite, memory, .. }: &Mouse, now_s: f64) -> String {
+fn why(reason: Reason, mouse @ Mouse { rodent, appetite, .. }: &Mouse, now_s: f64) -> String {
     let (it, mate) =
         if rodent.sex == Sex::Female { ("She", "a male that is ready") } else { ("He", "a receptive female") };
     let hunger = if appetite.is_hungry(now_s) { "knows of no food" } else { "is not hungry" };
@@ -152,11 +152,7 @@ fn why(reason: Reason, Mouse { rodent, appetite, memory, .. }: &Mouse, now_s: f6
         (Reason::InLabour, _) => "Her litter is due, and she needs a nest.".into(),
         (Reason::SeesMate, _) => format!("{it} is ready to mate, and sees {mate}."),
         (Reason::Eating, _) => format!("{it} was hungry, and has reached food."),
-        (Reason::PupsWait, _) => "Her pups are waiting in the nest.".into(),
-        (Reason::Sleepy, _) => format!("{it} has been awake long enough for this time of day."),
-        (Reason::Dispersing, _) => format!("{it} has no nest, and is going to settle somewhere else."),
-        (Reason::Hungry, _) if memory.patches.is_empty() => format!("{it} is underfed, and knows of no food."),
-        (Reason::Hungry, _) => format!("{it} is hungry, and knows where there is food."),
+        (Reason::Driven(desire), _) => desire.drive().map_or(String::new(), |drive| (drive.why)(mouse, it)),
         (Reason::ReadyToMate, _) => format!("{it} is ready to mate but sees no mate, so keeps to the walls."),
         (Reason::Content, Breeding::Immature) => format!("{it} is too young to mate, and {hunger}."),
         (Reason::Content, Breeding::Pregnant { .. }) => format!("{it} is pregnant, and {hunger}."),

@@ -3,11 +3,12 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::desire::Reason;
-use super::long_step::Runway;
+use super::desire::{Desire, Reason};
 use super::motion::{Halt, Haste, Motion};
 use super::navigating::{self, Voyage};
 use super::path::Knot;
+use super::rare::Blank;
+use super::runway::Runway;
 use super::schedule::{Choice, Encounter};
 use super::targeting::STOP_SHORT;
 use super::whole::{One, Surroundings, Whole, in_turn};
@@ -34,7 +35,8 @@ pub(super) enum Errand {
     /// To look for new food.
     Search(Point),
     Home(Point),
-    Disperse(Point),
+    /// To the goal of that desire's `Drive`.
+    For(Desire, Point),
     /// To where a receptive female went next.
     Trail(Point),
     /// Into the trap with this place in the list of fixtures.
@@ -51,7 +53,7 @@ impl Errand {
             Self::Feed(at) => (at, "food"),
             Self::Search(at) => (at, "somewhere to look for food"),
             Self::Home(at) => (at, "the nest"),
-            Self::Disperse(at) => (at, "somewhere to settle"),
+            Self::For(desire, at) => (at, desire.drive()?.goal?.0),
             Self::Trail(at) => (at, "the next scent mark"),
             Self::Bait(at, _) => (at, "a trap's bait"),
             Self::Flee(at) => (at, "somewhere to hide"),
@@ -67,9 +69,9 @@ impl Errand {
     fn serves(self, reason: Reason) -> bool {
         match self {
             Self::None => false,
-            Self::Feed(_) | Self::Search(_) => reason == Reason::Hungry,
-            Self::Home(_) => matches!(reason, Reason::Sleepy | Reason::InLabour | Reason::PupsWait),
-            Self::Disperse(_) => reason == Reason::Dispersing,
+            Self::Feed(_) | Self::Search(_) => reason == Reason::Driven(Desire::Foraging),
+            Self::Home(_) => matches!(reason, Reason::Driven(Desire::Rest | Desire::Suckling) | Reason::InLabour),
+            Self::For(desire, _) => reason == Reason::Driven(desire),
             Self::Trail(_) => reason == Reason::ReadyToMate,
             Self::Bait(..) | Self::Chase(_) => !matches!(reason, Reason::SeesMate | Reason::Courting),
             Self::Flee(_) => true,
@@ -77,18 +79,22 @@ impl Errand {
     }
 }
 
-#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Route {
     /// The turns that come after the one that it is going to, last first.
     pub(super) turns: Vec<Point>,
     /// In place of turns, for a mouse that uses the fuzzy navigator.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) voyage: Option<Box<Voyage>>,
     stalls: u8,
     idle_until_s: f64,
     /// In long steps: the runway that it wanders, and the legs that reach into the next tick.
     pub(super) runway: Option<Runway>,
     pub(super) ahead: Vec<Knot>,
+}
+
+impl Blank for Route {
+    const BLANK: &Self =
+        &Self { turns: Vec::new(), voyage: None, stalls: 0, idle_until_s: 0.0, runway: None, ahead: Vec::new() };
 }
 
 /// The motion of one that has reached a turn of its route.
@@ -170,9 +176,8 @@ pub(super) fn plan(one: &mut One, around: &mut Surroundings, reason: Reason, now
         }
     } else if now_s >= one.route.idle_until_s {
         match reason {
-            Reason::Hungry => foraging::set_out(one, &around.habitat, now_s),
-            Reason::Sleepy | Reason::InLabour | Reason::PupsWait => home::set_out(one, around, reason, now_s),
-            Reason::Dispersing => home::disperse(one, &around.habitat),
+            Reason::InLabour => home::set_out_to_give_birth(one, around, now_s),
+            Reason::Driven(desire) => desire.drive().into_iter().for_each(|drive| (drive.set_out)(one, around, now_s)),
             _ => {}
         }
     }
@@ -184,7 +189,9 @@ fn arrive(one: &mut One, around: &mut Surroundings, now_s: f64) {
     match std::mem::take(&mut *one.errand) {
         Errand::Feed(at) => foraging::eat(one, around, at, now_s),
         Errand::Home(_) => home::go_in(one, around, now_s),
-        Errand::Disperse(_) => home::settle(one),
+        Errand::For(desire, _) => {
+            desire.drive().and_then(|drive| drive.goal).into_iter().for_each(|(_, act)| act(one, around, now_s))
+        }
         Errand::Bait(_, site) => trapping::spring(one, around, site as usize, now_s),
         Errand::Flee(_) => danger::hide(one, around.habitat.params(), now_s),
         Errand::None | Errand::Search(_) | Errand::Trail(_) | Errand::Chase(_) => {}

@@ -17,7 +17,7 @@ pub(super) fn plugin(schedule: &mut Schedule) {
 pub(super) struct Ledger {
     pub(super) tally: Tally,
     pub(super) notes: Notes,
-    pub(super) reached: super::spread::Reached,
+    pub(super) reached: super::reached::Reached,
     /// Those that left in the last tick, which can still be looked at up to the instant when they did.
     pub(super) departed: Vec<Mouse>,
     /// Those whose lives have ended in this tick.

@@ -6,10 +6,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use bevy_ecs::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::desire::{self, Reason};
-use super::dice::Dice;
+use super::desire::{self, Desire, Reason};
 use super::habitat::RUNWAY_LEG_M;
 use super::journey::{self, Errand};
 use super::mating::Courtship;
@@ -19,12 +17,13 @@ use super::neighbours::{self, Neighbours, Other};
 use super::path::{Leg, Pace};
 use super::places::Who;
 use super::rodent::{AgentId, Breeding};
+use super::runway::Runway;
 use super::schedule::Phase;
 use super::targeting::Target;
 use super::whole::{One, Surroundings, Whole};
 use super::{Habitat, danger, gait, rhythm, visiting};
 use crate::level::Params;
-use crate::map::{Network, Node, Point, Side};
+use crate::map::Point;
 
 /// One that has nowhere to go waits this long.
 const STUCK_S: f64 = 60.0;
@@ -38,52 +37,6 @@ const REVERSING_EXCURSIONS: f64 = 0.25;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(live_through_step.in_set(Phase::Movement));
-}
-
-/// The node of a network that a wanderer is going to, and the side on which it keeps the wall.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Runway {
-    pub(super) node: u32,
-    pub(super) side: Side,
-}
-
-impl Runway {
-    pub(super) fn new(node: u32, dice: &mut Dice) -> Self {
-        Self { node, side: dice.side() }
-    }
-
-    /// On from `node`, along its wall if it has one.
-    pub(super) fn along(self, node: &Node, dice: &mut Dice) -> Self {
-        let along = node.along.map(|along| along[usize::from(self.side == Side::Right)]);
-        Self { node: along.or_else(|| dice.pick(&node.across).copied()).unwrap_or(self.node), ..self }
-    }
-
-    /// The place to walk to next. `choose` is asked at each node. A wanderer with no runway makes for the nearest.
-    pub(super) fn onward(
-        runway: &mut Option<Self>,
-        network: &Network,
-        here: Point,
-        dice: &mut Dice,
-        choose: impl FnOnce(Self, &Node, &mut Dice) -> Self,
-    ) -> Option<Point> {
-        if runway.is_none() {
-            let (node, via) = network.join(here)?;
-            if let Some(&turn) = via
-                .iter()
-                .find(|turn| turn.distance(here) > 1e-6)
-                .filter(|_| !network.map.can_walk(here, network.at(node)))
-            {
-                return Some(turn);
-            }
-            *runway = Some(Self::new(node, dice));
-        }
-        let runway = runway.as_mut()?;
-        let node = network.node(runway.node)?;
-        if node.at.distance_squared(here) < 1e-12 {
-            *runway = choose(*runway, node, dice);
-        }
-        network.node(runway.node).map(|node| node.at)
-    }
 }
 
 /// Times are never negative, so their bits sort as they do.
@@ -227,7 +180,11 @@ fn decide(one: &mut One, dangers: &[(AgentId, Point)], around: &mut Surroundings
         node.is_some_and(|node| node.along.is_some() && node.at.distance_squared(here) < 1e-12)
     };
     let is_idle = *one.errand == Errand::None && one.motion.halt().is_none();
-    if reason == Reason::Sleepy && is_idle && is_by_wall() && rhythm::is_fit_to_sleep_at(&around.habitat, here) {
+    if reason == Reason::Driven(Desire::Rest)
+        && is_idle
+        && is_by_wall()
+        && rhythm::is_fit_to_sleep_at(&around.habitat, here)
+    {
         one.halt(Halt::Asleep);
     }
 }

@@ -13,6 +13,7 @@ use super::motion::{Halt, Motion};
 use super::path::Path;
 use super::perception::is_available;
 use super::population::Roster;
+use super::rare::Rare;
 use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::{Encounter, Phase};
 use super::targeting::Target;
@@ -70,7 +71,7 @@ impl Courtship {
 
 /// The way that a courted female has gone, from the last place on it that the male could go straight to.
 #[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Trail(Vec<Point>);
+pub(super) struct Trail(Rare<Vec<Point>>);
 
 /// Whether the two could mate, if both were ready.
 pub(super) fn suits(one: &Rodent, other: &Rodent) -> bool {
@@ -145,7 +146,7 @@ fn pair_up(
         *male.motion = greeting::sniff(male.path, female.path, sniffed_s);
         *female.motion = greeting::sniff(female.path, male.path, sniffed_s);
         *female.target = Target::None;
-        male.trail.0.clear();
+        *male.trail = Trail::default();
         log.record(Event::new(meeting.t_s, EventKind::Courtship, *male.id, Some(*female.id), male.path.end()));
     }
 }
@@ -250,7 +251,7 @@ fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f
         Some(Halt::Waiting) if !waits => *female.motion = Motion::ADRIFT,
         _ => {}
     }
-    let trail = &mut male.trail.0;
+    let trail = &mut *male.trail.0;
     trail.extend(female.path.knots().iter().map(|knot| knot.at));
     trail.dedup();
     let Some(furthest) = trail.iter().rposition(|&at| habitat.map().can_walk(his, at)) else { return };
@@ -276,6 +277,7 @@ fn part(habitat: &Habitat, mut couple: Couple, now_s: f64) {
         habitat.map().nearest_face(his).map_or(Point::ZERO, |face| face.along(Side::Left).step().as_dvec2());
     let side = if leftwards.dot(his - hers) >= 0.0 { Side::Left } else { Side::Right };
     for (one, side) in couple.iter_mut().zip([side, side.other()]) {
+        *one.trail = Trail::default();
         // A pair that failed to mate would otherwise start again at once, in the same bad place.
         one.rodent.lose_interest(now_s + one.dice.between(1.0, 2.0) * PATIENCE_S);
         (*one.courtship, *one.target, *one.motion) =

@@ -6,11 +6,13 @@ use serde::{Deserialize, Serialize};
 use super::Habitat;
 use super::dice::Dice;
 use super::gait::Gait;
-use super::navigating::Voyage;
+use super::journey::Route;
 use super::path::Path;
+use super::rare::Rare;
 use super::steering::Steering;
 use super::temperament::Temperament;
 use super::wall_following::WallHeading;
+use super::words::words;
 use crate::map::{Point, Side};
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -150,56 +152,29 @@ impl Motion {
     }
 }
 
-/// A motion as an observer would score it.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Activity {
-    ToWall,
-    AlongWall,
-    Crossing,
-    Excursion,
-    Approach,
-    Dodging,
-    Pause,
-    Sniffing,
-    Waiting,
-    Mating,
-    Feeding,
-    Asleep,
-    OnRoute,
-    Fleeing,
-    Chasing,
-    Hiding,
-    InNest,
-    Suckling,
-    Trapped,
-    Navigating,
-}
-
-impl Activity {
-    /// Its word in `tracks.csv`.
-    pub(super) fn name(self) -> &'static str {
-        match self {
-            Self::ToWall => "to_wall",
-            Self::AlongWall => "along_wall",
-            Self::Crossing => "crossing",
-            Self::Excursion => "excursion",
-            Self::Approach => "approach",
-            Self::Dodging => "dodging",
-            Self::Pause => "pause",
-            Self::Sniffing => "sniffing",
-            Self::Waiting => "waiting",
-            Self::Mating => "mating",
-            Self::Feeding => "feeding",
-            Self::Asleep => "asleep",
-            Self::OnRoute => "on_route",
-            Self::Navigating => "navigating",
-            Self::Fleeing => "fleeing",
-            Self::Chasing => "chasing",
-            Self::Hiding => "hiding",
-            Self::InNest => "in_nest",
-            Self::Suckling => "suckling",
-            Self::Trapped => "trapped",
-        }
+words! {
+    /// A motion as an observer would score it.
+    pub(super) Activity {
+        ToWall = "to_wall",
+        AlongWall = "along_wall",
+        Crossing = "crossing",
+        Excursion = "excursion",
+        Approach = "approach",
+        Dodging = "dodging",
+        Pause = "pause",
+        Sniffing = "sniffing",
+        Waiting = "waiting",
+        Mating = "mating",
+        Feeding = "feeding",
+        Asleep = "asleep",
+        OnRoute = "on_route",
+        Fleeing = "fleeing",
+        Chasing = "chasing",
+        Hiding = "hiding",
+        InNest = "in_nest",
+        Suckling = "suckling",
+        Trapped = "trapped",
+        Navigating = "navigating",
     }
 }
 
@@ -208,8 +183,7 @@ pub(super) struct Walker<'a> {
     pub(super) habitat: &'a Habitat,
     /// Its species' speed, over `speed_m_s`.
     pub(super) speed_factor: f64,
-    pub(super) turns: &'a mut Vec<Point>,
-    pub(super) voyage: &'a mut Option<Box<Voyage>>,
+    pub(super) route: &'a mut Rare<Route>,
     pub(super) path: &'a mut Path,
     pub(super) heading: &'a mut WallHeading,
     pub(super) gait: &'a mut Gait,

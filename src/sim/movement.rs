@@ -8,6 +8,7 @@ use super::journey::{self, Route};
 use super::mating::Courtship;
 use super::motion::{Haste, Motion, Walker};
 use super::path::{Leg, Pace, Path};
+use super::rare::Rare;
 use super::rodent::Rodent;
 use super::schedule::Phase;
 use super::steering::{self, Steering};
@@ -29,7 +30,7 @@ type Mover<'a> = (
     &'a mut Gait,
     &'a mut Dice,
     &'a Courtship,
-    (&'a Rodent, &'a mut Route, &'a mut Steering, &'a Temperament),
+    (&'a Rodent, &'a mut Rare<Route>, &'a mut Steering, &'a Temperament),
 );
 
 fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mover>) {
@@ -39,12 +40,10 @@ fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mov
         Effort::Toil,
         |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, rest)| {
             let (rodent, mut route, mut steering, temperament) = rest;
-            let Route { turns, voyage, .. } = route.bypass_change_detection();
             let mut walker = Walker {
                 habitat,
                 speed_factor: habitat.level.species(rodent.species).traits.speed_factor,
-                turns,
-                voyage,
+                route: route.bypass_change_detection(),
                 path: path.bypass_change_detection(),
                 heading: heading.bypass_change_detection(),
                 gait: gait.bypass_change_detection(),
@@ -125,7 +124,7 @@ fn go_straight(walker: &mut Walker, motion: Motion, pace: Pace, end_s: f64) -> M
         Motion::Halted { .. } | Motion::AlongWall | Motion::Excursion { .. } => return motion,
         Motion::ToWall { landing } => (landing, &|_| Motion::AlongWall),
         Motion::Bound { next, haste } => {
-            (next, &move |walker| journey::next_turn(walker.turns, haste, walker.path.course()))
+            (next, &move |walker| journey::next_turn(&mut walker.route.turns, haste, walker.path.course()))
         }
         Motion::Crossing { to } => (to, &|_| Motion::ADRIFT),
         Motion::Dodging { next, then: Some(then) } => (next, &move |_| Motion::Dodging { next: then, then: None }),

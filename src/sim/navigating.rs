@@ -89,7 +89,7 @@ pub(super) fn set_out(one: &mut One, habitat: &Habitat, errand: Errand, goal: Po
 pub(super) fn go_on(walker: &mut Walker, pace: Pace) -> Motion {
     let (level, map, here, now_s) =
         (&walker.habitat.level, walker.habitat.map(), walker.path.end(), walker.path.end_s());
-    let (Some(voyage), settings) = (walker.voyage.as_deref_mut(), level.params.navigation()) else {
+    let (Some(voyage), settings) = (walker.route.voyage.as_deref_mut(), level.params.navigation()) else {
         return Motion::ADRIFT;
     };
     let decision = match &mut voyage.decision {

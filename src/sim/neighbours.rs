@@ -4,11 +4,11 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
-use super::long_step::Runway;
 use super::path::{Knot, Leg, Pace, Path};
 use super::places::{Place, Who};
 use super::records::{Neighbour, Role};
 use super::rodent::AgentId;
+use super::runway::Runway;
 use super::schedule::Encounter;
 use super::whole::{Surroundings, Whole};
 use super::{Habitat, cats, contacts, people, vehicles};

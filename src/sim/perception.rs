@@ -130,6 +130,8 @@ fn gather(
             }
         },
     );
+    // Most are ready at the start, and few later.
+    unsorted.shrink_to(2 * unsorted.len() + 1024);
     for (crowd, sex) in mates.iter_mut().zip([Sex::Female, Sex::Male]) {
         let of_sex = unsorted.iter().filter(|seen| seen.kind.is_some_and(|kind| kind.1 == sex));
         crowd.rebuild(size_m, least_side_m, of_sex.copied());

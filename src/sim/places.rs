@@ -116,10 +116,8 @@ pub(super) struct Places {
     histories: Vec<History>,
     /// In the same order. It stays empty in a level with no fixtures.
     surroundings: Vec<Surroundings>,
-    /// For each square, how many rodents and how many others are in it now.
+    /// For each square, how many rodents and how many others are in it now. It is empty until there are any others.
     present: Vec<[u32; 2]>,
-    /// Whether a cat, a person or a vehicle has ever been in any.
-    pub(super) has_had_others: bool,
     /// The pairs that have had a contact in this hour of the run, and whether it was direct.
     pub(super) met: (u64, NumberSet<(AgentId, AgentId, bool)>),
 }
@@ -133,8 +131,7 @@ impl Places {
             slots: vec![0; count],
             histories: vec![History::default()],
             surroundings: Vec::new(),
-            present: vec![[0; 2]; count],
-            has_had_others: false,
+            present: Vec::new(),
             met: Default::default(),
         }
     }
@@ -170,13 +167,27 @@ impl Places {
         places.met = (states.hour, states.met.iter().copied().collect());
         for (square, history) in &states.squares {
             if (*square as usize) < places.slots.len() {
-                let present = history.visits.iter().filter(|visit| visit.goes_on());
-                present.for_each(|visit| places.present[*square as usize][visit.who.group()] += 1);
-                places.has_had_others |= history.visits.iter().any(|visit| visit.who.group() == Who::OTHERS);
                 *places.of(Place { square: *square, part: 0 }) = history.clone();
             }
         }
+        if places.histories.iter().flat_map(|it| &it.visits).any(|visit| visit.who.group() == Who::OTHERS) {
+            places.count_present();
+        }
         places
+    }
+
+    /// Whether a cat, a person or a vehicle may have a visit in any.
+    pub(super) fn has_had_others(&self) -> bool {
+        !self.present.is_empty()
+    }
+
+    fn count_present(&mut self) {
+        let count = |&slot: &u32| {
+            let present = self.histories[slot as usize].visits.iter().filter(|visit| visit.goes_on());
+            [Who::RODENTS, Who::OTHERS]
+                .map(|group| present.clone().filter(|visit| visit.who.group() == group).count() as u32)
+        };
+        self.present = self.slots.iter().map(count).collect();
     }
 
     /// Forgets what was worked out from the map and the fixtures.
@@ -224,8 +235,10 @@ impl Places {
 
     /// The visit goes last in its square's list. Returns the same individual's visit before it.
     pub(super) fn enter(&mut self, place: Place, id: AgentId, who: Who, now_s: f64) -> Option<Visit> {
-        self.present[place.square as usize][who.group()] += 1;
-        self.has_had_others |= who.group() == Who::OTHERS;
+        if who.group() == Who::OTHERS && !self.has_had_others() {
+            self.count_present();
+        }
+        self.present.get_mut(place.square as usize).into_iter().for_each(|present| present[who.group()] += 1);
         let visits = &mut self.of(place).visits;
         let before =
             visits.iter().rposition(|it| it.id == id && it.part == place.part).map(|index| visits.remove(index));
@@ -246,11 +259,12 @@ impl Places {
     }
 
     /// The rodents or, with `Who::OTHERS`, the cats, people and vehicles now in the squares that a disc touches.
+    /// It finds none until one of the latter has entered a place.
     #[inline]
     pub(super) fn near(&self, map: &Map, at: Point, radius_m: f64, group: usize) -> SmallVec<[AgentId; 8]> {
         let mut ids = SmallVec::new();
         for row in self.squares.rows_near(map, at, radius_m) {
-            for (present, &slot) in self.present[row.clone()].iter().zip(&self.slots[row]) {
+            for (present, &slot) in self.present.get(row.clone()).unwrap_or_default().iter().zip(&self.slots[row]) {
                 if present[group] > 0 {
                     let visits = self.histories[slot as usize].visits.iter();
                     ids.extend(visits.filter(|it| it.goes_on() && it.who.group() == group).map(|it| it.id));

@@ -20,6 +20,7 @@ use super::neighbours::{Neighbours, Other};
 use super::path::Path;
 use super::perception::PerceptionDisc;
 use super::places::Places;
+use super::rare::Rare;
 use super::records::{Entry, Role};
 use super::rhythm::Rhythm;
 use super::rodent::{AgentId, Breeding, Origin, Rodent};
@@ -86,10 +87,10 @@ state! {
     life: Life,
     genome: Genome,
     energy: Energy,
-    memory: FoodMemory,
+    memory: Rare<FoodMemory>,
     home: Home,
     errand: Errand,
-    route: Route,
+    route: Rare<Route>,
     whereabouts: Whereabouts,
 }
 
@@ -223,7 +224,7 @@ impl Mouse {
                 species,
                 breeding: Breeding::Ready,
                 pups: 0,
-                suckle_at_s: 0.0,
+                urges: Default::default(),
                 dispersing: false,
             },
             rhythm: Rhythm::new(now_s, &mut dice),
@@ -243,10 +244,10 @@ impl Mouse {
             life: Life::new(Entry::Founder, now_s, now_s, &mut dice),
             genome: Genome::default(),
             energy: Energy::full(now_s),
-            memory: FoodMemory::default(),
+            memory: Rare::default(),
             home: Home::new(at, now_s),
             errand: Errand::None,
-            route: Route::default(),
+            route: Rare::default(),
             whereabouts: Whereabouts::new(at),
             dice,
         }

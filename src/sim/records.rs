@@ -4,33 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::genes::Genome;
 use super::rodent::AgentId;
+use super::words::{padded, words};
 use crate::level::{Sex, SpeciesId};
 use crate::map::Point;
 
-macro_rules! words {
-    ($(#[$about:meta])* $type:ident { $($(#[$meaning:meta])* $variant:ident = $word:literal,)* }) => {
-        $(#[$about])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-        pub enum $type {
-            $($(#[$meaning])* $variant,)*
-        }
-
-        impl $type {
-            /// In order, so that `as usize` is a place in it.
-            pub const ALL: [Self; [$($word),*].len()] = [$(Self::$variant),*];
-
-            /// Its word in results.
-            pub fn name(self) -> &'static str {
-                match self {
-                    $(Self::$variant => $word,)*
-                }
-            }
-        }
-    };
-}
-
 words! {
-    Stage {
+    pub Stage {
         /// In the nest, until weaning.
         Pup = "pup",
         Juvenile = "juvenile",
@@ -40,7 +19,7 @@ words! {
 
 words! {
     /// How an animal came into the run.
-    Entry {
+    pub Entry {
         Founder = "founder",
         Born = "born",
         Immigrant = "immigrant",
@@ -49,7 +28,7 @@ words! {
 
 words! {
     /// How an animal left the run. All but the last are causes of death.
-    Fate {
+    pub Fate {
         /// The hazard that stands for disease, accidents and all else that the model leaves out.
         Natural = "natural",
         OldAge = "old_age",
@@ -65,7 +44,7 @@ words! {
 
 words! {
     /// What shares the map with the rodents.
-    Role {
+    pub Role {
         Cat = "cat",
         Person = "person",
         Vehicle = "vehicle",
@@ -153,6 +132,7 @@ pub struct Tally {
     pub births: u64,
     pub arrivals: u64,
     /// By `Fate`.
+    #[serde(deserialize_with = "padded")]
     pub fates: [u64; Fate::ALL.len()],
     pub captures: u64,
     /// By the hour of the day, and then by `Contact::kind`.
@@ -176,6 +156,7 @@ pub struct Headcount {
     /// By `SpeciesId`, for each of the level's species.
     pub species: Vec<SpeciesCount>,
     /// By place in `Desire::ALL`. Pups are left out.
+    #[serde(deserialize_with = "padded")]
     pub desires: [u32; super::Desire::ALL.len()],
     /// All the food that there is, and all that renewal has added since the start.
     pub food_g: f64,

@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::drive::Urges;
 use super::records::Stage;
 use crate::level::{Condition, Sex, SpeciesId};
 
@@ -15,9 +16,9 @@ pub(super) struct Rodent {
     pub(super) sex: Sex,
     pub(super) species: SpeciesId,
     pub(super) breeding: Breeding,
-    /// How many she is suckling, and when she next wants to be with them.
+    /// How many she is suckling.
     pub(super) pups: u8,
-    pub(super) suckle_at_s: f64,
+    pub(super) urges: Urges,
     /// It is on its way to settle elsewhere.
     pub(super) dispersing: bool,
 }

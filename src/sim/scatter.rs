@@ -1,6 +1,6 @@
 //! Places for many animals that are let go at once.
 
-use std::collections::HashMap;
+use std::cell::OnceCell;
 
 use bevy_ecs::prelude::*;
 
@@ -8,27 +8,22 @@ use super::Habitat;
 use super::dice::Dice;
 use super::path::Path;
 use super::population::Roster;
-use crate::map::{Cell, Map, Point};
+use crate::map::{Cell, Map, NumberMap, Point};
 
 /// Chooses free places evenly, and apart from other solid bodies for as long as there is room.
 pub(super) struct Scatter {
     /// The number of free cells up to the end of each row.
-    free_cells: Vec<usize>,
+    free_cells: OnceCell<Vec<usize>>,
     /// Places taken, by the square of one body's width that each lies in.
-    taken: HashMap<Cell, Point>,
+    taken: NumberMap<Cell, Point>,
     body_m: Option<f64>,
 }
 
 impl Scatter {
     pub(super) fn new(world: &World) -> Self {
-        let habitat = world.resource::<Habitat>();
-        let (map, params) = (habitat.map(), habitat.params());
-        let free_cells = (0..map.size().y).scan(0, |sum, y| {
-            *sum += free_in_row(map, y).count();
-            Some(*sum)
-        });
+        let params = world.resource::<Habitat>().params();
         let body_m = params.solid_bodies.then_some(params.body_length_m);
-        let mut scatter = Self { free_cells: free_cells.collect(), taken: HashMap::new(), body_m };
+        let mut scatter = Self { free_cells: OnceCell::new(), taken: NumberMap::default(), body_m };
         let places: Vec<_> = world
             .resource::<Roster>()
             .entities()
@@ -59,13 +54,17 @@ impl Scatter {
     }
 
     fn any_free_place(&self, map: &Map, dice: &mut Dice) -> Point {
-        let nth = (dice.unit() * self.free_cells[self.free_cells.len() - 1] as f64) as usize;
-        let row = self.free_cells.partition_point(|&sum| sum <= nth);
+        let count = |sum: &mut usize, y: i32| {
+            *sum += free_in_row(map, y).count();
+            Some(*sum)
+        };
+        let free_cells = self.free_cells.get_or_init(|| (0..map.size().y).scan(0, count).collect());
+        let nth = (dice.unit() * free_cells[free_cells.len() - 1] as f64) as usize;
+        let row = free_cells.partition_point(|&sum| sum <= nth);
         // Guessing is quick on an open row; counting along it is certain.
         let guesses = (0..8).map(|_| Cell::new(dice.between(0.0, f64::from(map.size().x)) as i32, row as i32));
         let guessed = guesses.into_iter().find(|&cell| !map.is_wall(cell));
-        let cell =
-            guessed.or_else(|| free_in_row(map, row as i32).nth(self.free_cells[row] - 1 - nth)).unwrap_or_default();
+        let cell = guessed.or_else(|| free_in_row(map, row as i32).nth(free_cells[row] - 1 - nth)).unwrap_or_default();
         map.centre(cell) + Point::new(dice.between(-0.4, 0.4), dice.between(-0.4, 0.4)) * map.cell_m()
     }
 

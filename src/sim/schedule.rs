@@ -61,7 +61,7 @@ pub(super) enum Turnover {
 type Plugin = fn(&mut Schedule);
 
 const AT_ANY_STEP: [Plugin; 6] =
-    [birth::plugin, life::plugin, ledger::plugin, spread::plugin, places::plugin, event::plugin];
+    [birth::plugin, life::plugin, ledger::plugin, immigration::plugin, places::plugin, event::plugin];
 
 pub(super) fn short_step() -> Schedule {
     process(&[

@@ -9,17 +9,18 @@ use super::ledger::Ledger;
 use super::neighbours::Neighbours;
 use super::places::{PlaceStates, Places};
 use super::population::{self, Mouse, Roster};
+use super::reached::Reached;
 use super::records::{FirstArrival, Tally};
 use super::sites::{Fixtures, SiteStates};
-use super::spread::Reached;
 use super::{Clock, Simulation};
 use crate::error::{Error, Result};
 use crate::level::Level;
 use crate::map::Point;
 
-/// Raise it whenever a level, seed and parameters come to give another run than in the last release.
+/// Raise it whenever a level, seed and parameters come to give another run than in the last release, or a
+/// snapshot of that release can no longer be read.
 /// Files that name an earlier one are played back from their tracks, since they can no longer be replayed.
-pub const MODEL_VERSION: u32 = 2;
+pub const MODEL_VERSION: u32 = 3;
 
 /// Far above any dart. An animal much faster than this would not get to the end of a tick.
 const IMPOSSIBLE_SPEED_M_S: f64 = 1000.0;

@@ -2,13 +2,17 @@
 
 use std::sync::Arc;
 
+use super::energy::Energy;
 use super::genes::{self, Genome};
+use super::home::Home;
 use super::ledger::Ledger;
+use super::life::Life;
 use super::neighbours::Neighbours;
+use super::path::Path;
 use super::places::Places;
 use super::population::{Mouse, Roster};
 use super::records::*;
-use super::rodent::{Breeding, Rodent};
+use super::rodent::{AgentId, Breeding, Rodent};
 use super::sites::{Kind, SiteStates};
 use super::{Desire, Habitat, Simulation};
 use crate::level::{Condition, Sex};
@@ -17,29 +21,35 @@ use crate::map::{Buildings, Point};
 /// A scent mark weaker than this is not shown.
 const FAINTEST: f64 = 0.05;
 
+type Lived<'a> = (&'a AgentId, &'a Rodent, &'a Life, &'a Home, &'a Path, &'a Energy, &'a Genome);
+
+fn biography((id, rodent, life, home, path, energy, genome): Lived) -> Biography {
+    let (home_range_m2, dispersal_m) = home.range().unzip();
+    Biography {
+        id: *id,
+        species: rodent.species,
+        sex: rodent.sex,
+        stage: rodent.stage(),
+        mother: life.mother,
+        father: life.father,
+        born_s: life.born_s,
+        entry: life.entry,
+        entered_s: life.entered_s,
+        end: life.end,
+        litters: life.litters,
+        pups: life.pups,
+        captures: life.captures,
+        travelled_m: path.travelled_m(),
+        eaten_g: energy.eaten_g,
+        home_range_m2,
+        dispersal_m,
+        genome: genome.clone(),
+    }
+}
+
 impl Mouse {
     pub(super) fn biography(&self) -> Biography {
-        let (life, (home_range_m2, dispersal_m)) = (&self.life, self.home.range().unzip());
-        Biography {
-            id: self.id,
-            species: self.rodent.species,
-            sex: self.rodent.sex,
-            stage: self.rodent.stage(),
-            mother: life.mother,
-            father: life.father,
-            born_s: life.born_s,
-            entry: life.entry,
-            entered_s: life.entered_s,
-            end: life.end,
-            litters: life.litters,
-            pups: life.pups,
-            captures: life.captures,
-            travelled_m: self.path.travelled_m(),
-            eaten_g: self.energy.eaten_g,
-            home_range_m2,
-            dispersal_m,
-            genome: self.genome.clone(),
-        }
+        biography((&self.id, &self.rodent, &self.life, &self.home, &self.path, &self.energy, &self.genome))
     }
 }
 
@@ -80,15 +90,11 @@ impl Simulation {
     }
 
     pub fn headcount(&self) -> Headcount {
-        let (habitat, roster) = (self.world.resource::<Habitat>(), self.world.resource::<Roster>());
+        let habitat = self.world.resource::<Habitat>();
         let mut count = Headcount { renewed_g: self.tally().renewed_g, ..Headcount::default() };
         let mut species = vec![(SpeciesCount::default(), Vec::new()); habitat.level.species.len()];
-        for entity in roster.entities() {
-            let Ok((rodent, desire, genome)) =
-                self.world.entity(entity).get_components::<(&Rodent, &Desire, &Genome)>()
-            else {
-                continue;
-            };
+        let mut mice = self.world.try_query::<(&Rodent, &Desire, &Genome)>();
+        for (rodent, desire, genome) in mice.iter_mut().flat_map(|mice| mice.iter(&self.world)) {
             let index = Some(usize::from(rodent.species.0)).filter(|&index| index < species.len());
             let (own, genomes) = &mut species[index.unwrap_or(0)];
             (if rodent.sex == Sex::Female { &mut own.females } else { &mut own.males })[rodent.stage() as usize] += 1;
@@ -109,11 +115,13 @@ impl Simulation {
 
     /// Of the living, in order of number.
     pub fn biographies(&self) -> Vec<Biography> {
+        self.lives().collect()
+    }
+
+    /// The same one at a time, since a city's would take much memory.
+    pub(crate) fn lives(&self) -> impl Iterator<Item = Biography> {
         let entities = self.world.resource::<Roster>().entities();
-        entities
-            .filter_map(|entity| Mouse::copied_from(self.world.entity(entity)))
-            .map(|mouse| mouse.biography())
-            .collect()
+        entities.filter_map(|entity| self.world.entity(entity).get_components::<Lived>().ok()).map(biography)
     }
 
     pub fn buildings(&self) -> &Arc<Buildings> {

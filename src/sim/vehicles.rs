@@ -2,9 +2,9 @@
 
 use super::Habitat;
 use super::clock::{hour, is_night};
-use super::long_step::Runway;
 use super::neighbours::{Doing, Other};
 use super::path::Leg;
+use super::runway::Runway;
 use crate::map::Side;
 
 const DRIVING_M_S: f64 = 6.0;

@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use super::neighbours::Neighbours;
 use super::perception::is_available;
 use super::places::{Place, Who};
+use super::rare::Rare;
 use super::records::FirstArrival;
 use super::rodent::{AgentId, Breeding};
 use super::schedule::Encounter;
@@ -36,12 +37,12 @@ pub(super) struct Whereabouts {
     /// A trap, an exit or something easy to miss is near, so in a long step it takes stock after every leg and not only in each new place.
     pub(super) lured: bool,
     /// The traps and exits that it has lately come upon, and when.
-    encounters: Vec<(Point, f64)>,
+    encounters: Rare<Vec<(Point, f64)>>,
 }
 
 impl Whereabouts {
     pub(super) fn new(at: Point) -> Self {
-        Self { at, place: None, period: 0, lively: true, lured: true, encounters: Vec::new() }
+        Self { at, place: None, period: 0, lively: true, lured: true, encounters: Rare::default() }
     }
 
     /// It has been put down at `at`, or what lies round it has changed.

@@ -56,7 +56,7 @@ impl WallHeading {
         lapped
     }
 
-    fn reversed(self, piece: &Piece) -> Self {
+    fn reversed(self, piece: Piece) -> Self {
         Self { side: self.side.other(), next: (piece.last_index() + 1).saturating_sub(self.next.max(1)), ..self }
     }
 }
@@ -71,7 +71,7 @@ pub(super) fn prepare_contours(world: &mut World) {
 }
 
 #[inline(always)]
-fn piece<'a>(walker: &Walker<'a>, face: Face) -> Option<&'a Piece> {
+fn piece<'a>(walker: &Walker<'a>, face: Face) -> Option<Piece<'a>> {
     walker.habitat.contours.piece(walker.habitat.map(), face)
 }
 
@@ -108,7 +108,7 @@ pub(super) fn abreast(walker: &Walker) -> Option<Point> {
 }
 
 /// The point nearest to `near` on each leg of a piece, with the index of the leg's end.
-fn landings(piece: &Piece, side: Side, near: Point) -> impl Iterator<Item = (Point, u8)> {
+fn landings(piece: Piece, side: Side, near: Point) -> impl Iterator<Item = (Point, u8)> {
     (1..=piece.last_index()).map(move |next| (piece.leg(next, side).nearest_to(near), next))
 }
 
@@ -223,7 +223,7 @@ fn go_straight_on(walker: &mut Walker) -> Motion {
 
 #[derive(Clone, Copy)]
 struct Onward<'a> {
-    piece: &'a Piece,
+    piece: Piece<'a>,
     in_nook: bool,
 }
 
@@ -231,7 +231,7 @@ struct Onward<'a> {
 ///
 /// Where cells are finer than the gap to the wall, many faces share nearly the same point, and it skips those.
 #[inline(always)]
-fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece, here: Point) -> Option<Onward<'a>> {
+fn look_ahead<'a>(walker: &mut Walker<'a>, piece: Piece<'a>, here: Point) -> Option<Onward<'a>> {
     let map = walker.habitat.map();
     let least_m = walker.habitat.params().wall_gap_m * 0.6;
     let start = *walker.heading;
@@ -264,7 +264,7 @@ fn look_ahead<'a>(walker: &mut Walker<'a>, piece: &'a Piece, here: Point) -> Opt
 
 /// The face after that of `piece`. Where the wall ends, it lies round the outside corner: our second addition.
 #[inline(always)]
-fn next_face(walker: &mut Walker, piece: &Piece) -> WallHeading {
+fn next_face(walker: &mut Walker, piece: Piece) -> WallHeading {
     let (params, WallHeading { face, side, winding, .. }) = (walker.habitat.params(), *walker.heading);
     // With its side remembered and no ground to balk at, the table always leads on to the next face.
     if (!params.round_corners || params.affinity_weight > 0.0) && goes_back(walker) {

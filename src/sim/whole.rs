@@ -22,6 +22,7 @@ use super::motion::{Halt, Motion};
 use super::path::Path;
 use super::places::Places;
 use super::population::Roster;
+use super::rare::Rare;
 use super::records::Fate;
 use super::rhythm::Rhythm;
 use super::rodent::{AgentId, Origin, Rodent};
@@ -43,13 +44,13 @@ pub(super) struct Whole {
     pub(super) rhythm: &'static mut Rhythm,
     pub(super) energy: &'static mut Energy,
     pub(super) appetite: &'static mut Appetite,
-    pub(super) memory: &'static mut FoodMemory,
+    pub(super) memory: &'static mut Rare<FoodMemory>,
     pub(super) home: &'static mut Home,
     pub(super) reason: &'static mut Reason,
     pub(super) desire: &'static mut Desire,
     pub(super) target: &'static mut Target,
     pub(super) errand: &'static mut Errand,
-    pub(super) route: &'static mut Route,
+    pub(super) route: &'static mut Rare<Route>,
     pub(super) whereabouts: &'static mut Whereabouts,
     pub(super) motion: &'static mut Motion,
     pub(super) path: &'static mut Path,

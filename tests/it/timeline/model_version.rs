@@ -9,7 +9,7 @@ use super::story::yard;
 use crate::plan::configured;
 
 /// A model version, and the checksum of the runs below.
-const FINGERPRINT: (u32, u32) = (2, 0x38f8_b12a);
+const FINGERPRINT: (u32, u32) = (3, 0x38f8_b12a);
 
 #[test]
 fn the_model_does_not_change_without_its_version() {

@@ -1,11 +1,11 @@
-//! Arrivals by the exits, and the first rodent to reach each building.
+//! Arrivals by the exits.
 
 use bevy_ecs::prelude::*;
 
 use super::event::{Event, EventKind, Log};
 use super::ledger::Ledger;
 use super::population::{self, Mouse};
-use super::records::{Entry, FirstArrival};
+use super::records::Entry;
 use super::rodent::Origin;
 use super::schedule::Turnover;
 use super::sites::{Kind, SiteStates};
@@ -15,34 +15,6 @@ use crate::units::DAY_S;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(let_in_immigrants.in_set(Turnover::Arrivals));
-}
-
-/// By the building's place in the map's list.
-#[derive(Default)]
-pub(super) struct Reached(pub(super) Vec<Option<FirstArrival>>);
-
-impl Reached {
-    /// Arrivals keep their places, so they can be given again to buildings that an edit has joined or split.
-    pub(super) fn of(habitat: &Habitat, arrivals: impl Iterator<Item = FirstArrival>) -> Self {
-        let mut reached = Self::default();
-        arrivals.for_each(|arrival| reached.note(habitat, arrival));
-        reached
-    }
-
-    pub(super) fn all(&self) -> impl Iterator<Item = FirstArrival> {
-        self.0.iter().flatten().copied()
-    }
-
-    #[inline]
-    pub(super) fn note(&mut self, habitat: &Habitat, arrival: FirstArrival) {
-        if let Some(building) = habitat.buildings().at(habitat.map(), habitat.map().cell_at(arrival.at)) {
-            self.0.resize(self.0.len().max(building + 1), None);
-            let first = self.0[building].get_or_insert(arrival);
-            if arrival.t_s < first.t_s {
-                *first = arrival;
-            }
-        }
-    }
 }
 
 /// Each exit's arrivals are a Poisson process. They come in at the end of the tick, and set out to settle.
