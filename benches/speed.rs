@@ -3,17 +3,19 @@
 //! It needs the shared material: `THIGMO_DATA` names its `data` folder, and `peers` lies beside that. It installs Mesa
 //! and builds krABMaga in the build folder. `cargo bench --bench speed -- 1` takes one run of each instead of five.
 
-use std::error::Error;
-use std::fs;
+// `city` reads the rest of its figures.
+#[allow(dead_code)]
+mod run;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use run::{Outcome, Run};
 
 const MICE: usize = 10_000;
 /// Mice gather along walls, so later steps cost more, and only runs of equal length compare. Mesa does the short one.
 const SHORT: usize = 20;
 const LONG: usize = 200;
-
-type Outcome<T> = Result<T, Box<dyn Error>>;
 
 #[derive(Clone, Copy)]
 struct Timing {
@@ -31,14 +33,20 @@ fn stdout(command: &mut Command) -> Outcome<String> {
 }
 
 fn thigmo(map: &Path, mice: usize, steps: usize, cores: usize) -> Outcome<Timing> {
-    let flags = format!(
-        "--cell 1 --mice {mice} --preset paper --dt 1s --for {steps}s --set speed_m_s=1 --set perception_m=3 --sample none --threads {cores} --out"
-    );
-    let out = tempfile::tempdir()?;
-    stdout(Command::new(env!("CARGO_BIN_EXE_thigmo")).arg("run").arg(map).args(flags.split(' ')).arg(out.path()))?;
-    let summary: serde_json::Value = serde_json::from_slice(&fs::read(out.path().join("summary.json"))?)?;
-    let figure = |name: &str| summary[name].as_f64().ok_or("the summary lacks a figure");
-    Ok(Timing { rate: figure("agent_steps")? / figure("wall_time_s")?, sightings: None })
+    let workload = "--cell 1 --preset paper --dt 1s --set speed_m_s=1 --set perception_m=3";
+    let run = Run::of(map, &format!("{workload} --mice {mice} --for {steps}s --threads {cores}"))?;
+    Ok(Timing { rate: run.agent_steps / run.stepping_s, sightings: None })
+}
+
+/// Two runs on one core each, at the same time: the most that two cores of this machine could give.
+fn two_apart(map: &Path) -> Outcome<Timing> {
+    let rate = || thigmo(map, MICE, LONG, 1).map(|timing| timing.rate).map_err(|error| error.to_string());
+    let (other, own) = std::thread::scope(|scope| {
+        let other = scope.spawn(rate);
+        let own = rate();
+        (other.join().expect("it does not panic"), own)
+    });
+    Ok(Timing { rate: own? + other?, sightings: None })
 }
 
 fn peer(command: &mut Command, map: &Path, steps: usize) -> Outcome<Timing> {
@@ -64,17 +72,6 @@ fn build_krabmaga(peers: &Path) -> Outcome<PathBuf> {
     Ok(target.join("release/krabmaga-mice"))
 }
 
-/// The same streets five times across and twice down.
-fn tenfold(map: &str) -> String {
-    let rows: Vec<String> = map.lines().skip(4).map(|row| row.repeat(5)).collect();
-    format!(
-        "type octile\nheight {}\nwidth {}\nmap\n{}",
-        2 * rows.len(),
-        rows[0].len(),
-        (rows.join("\n") + "\n").repeat(2)
-    )
-}
-
 /// The runs take turns, so that a machine whose speed drifts treats them alike.
 fn medians<const N: usize>(repeats: usize, runs: [&dyn Fn() -> Outcome<Timing>; N]) -> Outcome<[Timing; N]> {
     let mut timings = [const { Vec::new() }; N];
@@ -92,15 +89,13 @@ fn medians<const N: usize>(repeats: usize, runs: [&dyn Fn() -> Outcome<Timing>; 
 fn main() -> Outcome<()> {
     let repeats = std::env::args().find_map(|word| word.parse().ok()).unwrap_or(5).max(1);
     let data = std::env::var_os("THIGMO_DATA").map_or("../shared/data".into(), PathBuf::from);
-    let (berlin, peers, folder) = (data.join("maps/Berlin_1_256.map"), data.join("../peers"), tempfile::tempdir()?);
-    let Ok(streets) = fs::read_to_string(&berlin) else {
+    let (berlin, peers) = (data.join("maps/Berlin_1_256.map"), data.join("../peers"));
+    if !berlin.is_file() {
         println!("Not measured: {} is missing. Set THIGMO_DATA.", berlin.display());
         return Ok(());
-    };
-    let city = folder.path().join("city.map");
-    fs::write(&city, tenfold(&streets))?;
+    }
     let (python, krabmaga) = (install_mesa()?, build_krabmaga(&peers)?);
-    let [mesa, short_krab, short, krab, one, two, large] = medians(
+    let [mesa, short_krab, short, krab, one, two, apart] = medians(
         repeats,
         [
             &|| peer(Command::new(&python).arg(peers.join("mesa_mice.py")), &berlin, SHORT),
@@ -109,7 +104,7 @@ fn main() -> Outcome<()> {
             &|| peer(&mut Command::new(&krabmaga), &berlin, LONG),
             &|| thigmo(&berlin, MICE, LONG, 1),
             &|| thigmo(&berlin, MICE, LONG, 2),
-            &|| thigmo(&city, 10 * MICE, LONG, 1),
+            &|| two_apart(&berlin),
         ],
     )?;
     let times = |own: Timing, other: Timing, name: &str| format!("{:.2} × {name}", own.rate / other.rate);
@@ -122,11 +117,12 @@ fn main() -> Outcome<()> {
         ("krABMaga", LONG, krab, String::new()),
         ("thigmo", LONG, one, times(one, krab, "krABMaga")),
         ("thigmo, two cores", LONG, two, times(two, one, "one core")),
-        ("thigmo, ten times the mice and area", LONG, large, times(large, one, "the small map")),
+        ("two runs of thigmo at once, summed", LONG, apart, times(apart, one, "one core")),
     ] {
         let sightings = sightings.map_or(String::new(), |sightings| format!("{sightings:.2}"));
         println!("| {name} | {steps} | {rate:.0} | {sightings} | {speed} |");
     }
     println!("\nThe peers move from cell to cell, and thigmo in continuous space. Set-up is left out of each.");
+    println!("The peers test every neighbour against the walls; thigmo only the nearest mates of mice that want one.");
     Ok(())
 }

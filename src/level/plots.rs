@@ -88,8 +88,7 @@ impl<'a> Plots<'a> {
     }
 
     pub(super) fn middle(&self, cells: &[Cell]) -> Option<Point> {
-        let mean = cells.iter().map(|&cell| self.map.centre(cell)).sum::<Point>() / cells.len() as f64;
-        nearest(mean, cells.iter(), |&&cell| self.map.centre(cell)).map(|&cell| self.place(cell))
+        crate::map::most_central(&Vec::from_iter(cells.iter().map(|&cell| self.map.centre(cell)))).map(tidy)
     }
 
     /// The middle of the part that people can walk to, if there is one.

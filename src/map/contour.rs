@@ -76,6 +76,9 @@ impl ClearLeg {
     /// Whether a place lies on it, to within rounding.
     #[inline(always)]
     pub fn holds(self, place: Point) -> bool {
+        if place == self.from {
+            return true;
+        }
         let (behind, ahead) = (place - self.from, self.to - place);
         (behind.perp_dot(ahead).powi(2) <= 1e-20 * self.from.distance_squared(self.to)) & (behind.dot(ahead) >= 0.0)
     }
@@ -155,6 +158,11 @@ impl Contours {
 
     #[inline(always)]
     fn tile(&self, map: &Map, tile: Cell) -> &Tile {
+        self.tiles[map.tile_index(tile)].get().map_or_else(|| self.trace(map, tile), |tile| tile)
+    }
+
+    #[cold]
+    fn trace(&self, map: &Map, tile: Cell) -> &Tile {
         self.tiles[map.tile_index(tile)].get_or_init(|| Tracer { map, gap_m: self.gap_m }.tile(tile))
     }
 }

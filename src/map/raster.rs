@@ -228,7 +228,7 @@ impl Map {
     }
 
     pub(super) fn tile_index(&self, tile: Cell) -> usize {
-        tile.y as usize * ((self.size.x + TILE_CELLS - 1) / TILE_CELLS) as usize + tile.x as usize
+        tile.y as usize * (self.size.x as u32).div_ceil(TILE_CELLS as u32) as usize + tile.x as usize
     }
 
     /// A number that changes whenever the look of these cells may have.

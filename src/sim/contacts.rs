@@ -50,13 +50,18 @@ pub(super) fn move_in(
         history.visits.iter().rev().skip(1).filter(|it| it.part == place.part && it.left_s > since_s).take(most);
     for (_, other) in others.enumerate().filter(|(nth, it)| *nth < MOST_CONTACTS || matches!(it.who, Who::Other(_))) {
         let Some(contact) = between((id, who), other, at, now_s) else { continue };
-        if met.insert((contact.id, contact.other, contact.direct)) {
+        if met.insert(key(&contact)) {
             history.contacts[contact.kind()] += 1;
             ledger.tally.contacts[hour(params, now_s) as usize % 24][contact.kind()] += 1;
             ledger.notes.contacts.push(contact);
         }
     }
     places.met.1 = met;
+}
+
+/// The same for all of a pair's contacts of one kind. No run has 2³¹ animals.
+fn key(contact: &Contact) -> u64 {
+    u64::from(contact.id.0) << 33 | u64::from(contact.other.0) << 1 | u64::from(contact.direct)
 }
 
 fn between(comer: (AgentId, Who), visit: &Visit, at: Point, t_s: f64) -> Option<Contact> {

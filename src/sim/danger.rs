@@ -2,7 +2,6 @@
 
 use bevy_ecs::prelude::*;
 
-use super::Habitat;
 use super::desire::Reason;
 use super::event::EventKind;
 use super::journey::{self, Errand};
@@ -12,7 +11,8 @@ use super::perception::{InView, Percepts};
 use super::rodent::AgentId;
 use super::schedule::Choice;
 use super::targeting::Target;
-use super::whole::{One, Surroundings, Whole, in_turn};
+use super::whole::{Choosing, One, Surroundings, in_turn};
+use super::{Habitat, chosen};
 use crate::level::Params;
 use crate::map::{Point, direction};
 
@@ -23,22 +23,22 @@ pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems(take_flight.in_set(Choice::Flight));
 }
 
-fn take_flight(mut mice: Query<Whole>, percepts: Query<&Percepts>, in_view: Res<InView>, mut around: Surroundings) {
+fn take_flight(
+    mut mice: Choosing<&Reason>,
+    percepts: Query<&Percepts>,
+    in_view: Res<InView>,
+    mut around: Surroundings,
+) {
     if !in_view.has_danger() {
         return;
     }
-    let now_s = around.clock.start_s();
-    in_turn(
-        &mut mice,
-        &mut around,
-        |one| *one.reason == Reason::SeesDanger,
-        |one, around| {
-            let slot = around.roster.entity(*one.id).and_then(|entity| percepts.get(entity).ok()?.danger);
-            if let Some(danger) = slot.map(|slot| in_view.danger(slot)) {
-                flee(one, around, danger.id, danger.at, now_s);
-            }
-        },
-    );
+    let (now_s, startled) = (around.clock.start_s(), chosen(&mut mice.p0(), |reason| *reason == Reason::SeesDanger));
+    in_turn(startled, &mut mice.p1(), &mut around, |one, around| {
+        let slot = around.roster.entity(*one.id).and_then(|entity| percepts.get(entity).ok()?.danger);
+        if let Some(danger) = slot.map(|slot| in_view.danger(slot)) {
+            flee(one, around, danger.id, danger.at, now_s);
+        }
+    });
 }
 
 /// Whether it would react to a danger in sight.

@@ -13,7 +13,7 @@ use super::population::Roster;
 use super::rodent::{AgentId, Rodent};
 use super::schedule::Encounter;
 use super::targeting::Target;
-use super::{Clock, Effort, Habitat, list_from_animals};
+use super::{Clock, Habitat, chosen};
 use crate::map::Point;
 
 /// A mouse that has just sniffed another does not stop to sniff again for this long.
@@ -84,51 +84,31 @@ fn stop_to_sniff(
     }
 }
 
+type Leaver<'a> = (Greeter<'a>, &'a Target, &'a mut Rodent);
+
 /// In order of number, because one that starts to step round makes the other wait for it.
 fn move_on(
     habitat: Res<Habitat>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    mut animals: Query<(&AgentId, Greeter)>,
-    mut interests: Query<(&Target, &mut Rodent)>,
-    mut due: Local<Vec<AgentId>>,
+    mut animals: ParamSet<(Query<(&AgentId, &Motion)>, Query<Leaver>)>,
 ) {
     let now_s = clock.end_s();
-    due.clear();
-    list_from_animals(
-        &mut animals,
-        Effort::Glance,
-        &mut due,
-        #[inline(always)]
-        |(&id, (_, _, motion, ..)), due| {
-            if matches!(*motion, Motion::Halted { why: Halt::Sniffing { until_s, .. }, .. } if now_s >= until_s) {
-                due.push(id);
-            }
-        },
-    );
-    due.sort_unstable();
-    for entity in due.iter().filter_map(|&id| roster.entity(id)) {
-        let Ok((_, (path, courtship, _, manners, _))) = animals.get(entity) else { continue };
-        let look = |id: Option<AgentId>| {
-            let (_, (other, _, motion, ..)) = animals.get(roster.entity(id?)?).ok()?;
-            let near = other.end().distance(path.end()) < 1.5 * habitat.params().body_length_m;
-            near.then_some((other.end(), matches!(motion, Motion::Dodging { .. })))
+    let is_due = |motion: &Motion| matches!(*motion, Motion::Halted { why: Halt::Sniffing { until_s, .. }, .. } if now_s >= until_s);
+    let (due, mut animals) = (chosen(&mut animals.p0(), is_due), animals.p1());
+    for entity in due.into_iter().filter_map(|id| roster.entity(id)) {
+        let other = in_the_way(&habitat, &roster, &animals, entity);
+        let Ok(((path, courtship, mut motion, _, mut dice), target, mut rodent)) = animals.get_mut(entity) else {
+            continue;
         };
-        let stranger = look(manners.met.filter(|&met| Some(met) != courtship.partner()));
-        // A following male has no need to get clear of his female.
-        let other = stranger.or(look(courtship.partner()).filter(|_| !courtship.is_pursuing()));
-        let Ok((_, (path, courtship, mut motion, _, mut dice))) = animals.get_mut(entity) else { continue };
         let Some(Halt::Sniffing { course, .. }) = motion.halt() else { continue };
         *motion = match other {
-            Some((_, true)) => continue,
-            Some((other, false)) => {
+            Some((_, Motion::Dodging { .. })) => continue,
+            Some((other, _)) => {
                 let (motion, thwarted) = get_clear(&habitat, path.end(), course, other, &mut dice);
                 // With no room to get by, it gives up on its mate for a while, and does not push for ever.
-                if let Ok((Target::Mate { .. }, mut rodent)) = interests.get_mut(entity)
-                    && thwarted
-                    && *courtship == Courtship::Single
-                {
-                    rodent.lose_interest(clock.end_s() + THWARTED_S);
+                if thwarted && target.mate().is_some() && *courtship == Courtship::Single {
+                    rodent.lose_interest(now_s + THWARTED_S);
                 }
                 motion
             }
@@ -136,6 +116,18 @@ fn move_on(
             None => dodge_to(&habitat, path.end(), course).unwrap_or(Motion::ADRIFT),
         };
     }
+}
+
+/// The place and motion of the animal that this one has to get clear of.
+fn in_the_way(habitat: &Habitat, roster: &Roster, animals: &Query<Leaver>, entity: Entity) -> Option<(Point, Motion)> {
+    let ((path, courtship, _, manners, _), ..) = animals.get(entity).ok()?;
+    let look = |id: Option<AgentId>| {
+        let ((other, _, motion, ..), ..) = animals.get(roster.entity(id?)?).ok()?;
+        (other.end().distance(path.end()) < 1.5 * habitat.params().body_length_m).then_some((other.end(), *motion))
+    };
+    let stranger = look(manners.met.filter(|&met| Some(met) != courtship.partner()));
+    // A following male has no need to get clear of his female.
+    stranger.or_else(|| look(courtship.partner().filter(|_| !courtship.is_pursuing())))
 }
 
 /// Goes on, steps round the other, or turns back. True if there is no room to go on.

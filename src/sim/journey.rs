@@ -8,11 +8,13 @@ use super::motion::{Halt, Haste, Motion};
 use super::navigating::{self, Voyage};
 use super::path::Knot;
 use super::rare::Blank;
+use super::rhythm::Rhythm;
+use super::rodent::Rodent;
 use super::runway::Runway;
 use super::schedule::{Choice, Encounter};
 use super::targeting::STOP_SHORT;
-use super::whole::{One, Surroundings, Whole, in_turn};
-use super::{Habitat, danger, foraging, home, trapping};
+use super::whole::{Choosing, One, Surroundings, in_turn};
+use super::{Habitat, chosen, danger, foraging, home, trapping};
 use crate::map::Point;
 
 /// A mouse that others have stopped this often on one errand lets it be for a while.
@@ -198,18 +200,18 @@ fn arrive(one: &mut One, around: &mut Surroundings, now_s: f64) {
     }
 }
 
-#[inline(always)]
-fn is_due(one: &One, now_s: f64) -> bool {
-    match one.motion.halt() {
-        Some(Halt::Arrived) => true,
-        Some(Halt::Nesting) => !one.rhythm.wants_sleep() || one.rodent.is_in_labour(),
-        halt => halt.and_then(Halt::until_s).is_some_and(|until_s| now_s >= until_s),
+fn is_due((motion, rhythm, rodent): (&Motion, &Rhythm, &Rodent), now_s: f64) -> bool {
+    match motion {
+        Motion::Halted { why: Halt::Arrived, .. } => true,
+        Motion::Halted { why: Halt::Nesting, .. } => !rhythm.wants_sleep() || rodent.is_in_labour(),
+        Motion::Halted { why, .. } => why.until_s().is_some_and(|until_s| now_s >= until_s),
+        _ => false,
     }
 }
 
 /// Does what an animal came for, or ends a halt whose time is up.
 pub(super) fn carry_on(one: &mut One, around: &mut Surroundings, now_s: f64) {
-    match one.motion.halt().filter(|_| is_due(one, now_s)) {
+    match one.motion.halt().filter(|_| is_due((&one.motion, &one.rhythm, &one.rodent), now_s)) {
         None => {}
         Some(Halt::Arrived) => arrive(one, around, now_s),
         Some(Halt::Suckling { .. } | Halt::Nesting) => home::stay_or_come_out(one, around, now_s),
@@ -218,30 +220,31 @@ pub(super) fn carry_on(one: &mut One, around: &mut Surroundings, now_s: f64) {
     }
 }
 
-fn plan_errands(mut mice: Query<Whole>, mut around: Surroundings) {
+fn plan_errands(mut mice: Choosing<(&Errand, &Motion, &Reason)>, mut around: Surroundings) {
     let now_s = around.clock.start_s();
-    in_turn(&mut mice, &mut around, has_to_plan, |one, around| plan(one, around, *one.reason, now_s));
-}
-
-#[inline(always)]
-fn has_to_plan(one: &One) -> bool {
-    match (&*one.errand, &*one.motion) {
-        (errand, Motion::Bound { .. } | Motion::Navigating) => !errand.serves(*one.reason),
-        (Errand::None, Motion::Halted { why, .. }) => {
-            *one.reason == Reason::SeesMate && matches!(why, Halt::Feeding { .. })
-        }
-        (Errand::None, _) => one.reason.is_an_errand(),
-        _ => true,
-    }
-}
-
-fn finish_errands(mut mice: Query<Whole>, mut around: Surroundings) {
-    let now_s = around.clock.end_s();
-    in_turn(
-        &mut mice,
-        &mut around,
+    let planners = chosen(
+        &mut mice.p0(),
         #[inline(always)]
-        |one| is_due(one, now_s),
-        |one, around| carry_on(one, around, now_s),
+        |(errand, motion, &reason)| match (errand, motion) {
+            // Most have nothing to plan, and their motion need not be fetched.
+            (Errand::None, _) if !reason.is_an_errand() && reason != Reason::SeesMate => false,
+            (errand, Motion::Bound { .. } | Motion::Navigating) => !errand.serves(reason),
+            (Errand::None, Motion::Halted { why, .. }) => {
+                reason == Reason::SeesMate && matches!(why, Halt::Feeding { .. })
+            }
+            (Errand::None, _) => reason.is_an_errand(),
+            _ => true,
+        },
     );
+    in_turn(planners, &mut mice.p1(), &mut around, |one, around| plan(one, around, *one.reason, now_s));
+}
+
+fn finish_errands(mut mice: Choosing<(&Motion, &Rhythm, &Rodent)>, mut around: Surroundings) {
+    let now_s = around.clock.end_s();
+    let due = chosen(
+        &mut mice.p0(),
+        #[inline(always)]
+        |mouse| is_due(mouse, now_s),
+    );
+    in_turn(due, &mut mice.p1(), &mut around, |one, around| carry_on(one, around, now_s));
 }

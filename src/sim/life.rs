@@ -11,8 +11,8 @@ use super::motion::Motion;
 use super::records::{Entry, Fate};
 use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::Turnover;
-use super::whole::{One, Surroundings, Whole, chosen};
-use super::{foraging, home};
+use super::whole::{Choosing, One, Surroundings};
+use super::{chosen, foraging, home};
 use crate::level::species::Traits;
 use crate::level::{Condition, Params, Sex};
 use crate::units::DAY_S;
@@ -131,12 +131,13 @@ impl Life {
 }
 
 /// Checks fall on whole hours of the run, so that most ticks have none.
-fn grow_older(mut mice: Query<Whole>, mut around: Surroundings) {
+fn grow_older(mut mice: Choosing<&Life>, mut around: Surroundings) {
     let now_s = around.clock.end_s();
     if !around.clock.passes_multiple_of(CHECKUP_S) {
         return;
     }
-    for id in chosen(&mut mice, |one| one.life.end.is_none()) {
+    let (living, mut mice) = (chosen(&mut mice.p0(), |life| life.end.is_none()), mice.p1());
+    for id in living {
         let Some(mut one) = around.roster.one(&mut mice, id) else { continue };
         let mother = one.life.mother.filter(|_| one.rodent.breeding == Breeding::Pup);
         match mother.filter(|&mother| around.roster.entity(mother).is_some()) {

@@ -64,7 +64,7 @@ fn live_through_step(
     }
     while let Some(Reverse((bits, id))) = queue.pop() {
         let now_s = f64::from_bits(bits);
-        let next_s = match neighbours.get(id) {
+        let next_s = match around.roster.entity(id).is_none().then(|| neighbours.get(id)).flatten() {
             None => take_turn(&mut mice, &mut neighbours, &mut around, id, speed_m_s, now_s),
             Some(other) => {
                 neighbours::act(other, &mut mice, &mut around);
@@ -110,7 +110,7 @@ fn take_turn(
     let mut one = around.roster.one(mice, id).filter(|one| one.path.end_s() == now_s)?;
     one.rodent.recover(now_s);
     one.rhythm.keep_time(around.habitat.params(), now_s, &mut one.dice);
-    if visiting::has_moved(&one) {
+    if visiting::has_moved((&one.whereabouts, &one.path, &one.rodent, &one.life)) {
         let company = visiting::take_stock(&mut one, around, now_s);
         if !company.is_empty() {
             visiting::meet(mice, around, id, &company, now_s);
@@ -253,8 +253,7 @@ fn wander(one: &mut One, habitat: &Habitat) -> Option<Point> {
         }
         let reversals = params.turn_back_share * darting_s / params.dart_s + REVERSING_EXCURSIONS * excursions;
         let cells = [here, runways.at(on.node)].map(|at| habitat.map().cell_at(at));
-        let goes_back =
-            dice.chance(at_least_one(2.0 * reversals) / 2.0) || super::wall_following::balks(habitat, cells, dice);
+        let goes_back = dice.chance(at_least_one(2.0 * reversals) / 2.0) || super::rail::balks(habitat, cells, dice);
         if goes_back { Runway { side: runway.side.other(), ..runway }.along(node, dice) } else { on }
     })
 }

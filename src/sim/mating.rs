@@ -192,48 +192,45 @@ pub(super) fn mate_at_once(mut pair: [&mut One; 2], around: &mut Surroundings, n
     sire(&around.habitat, (*male.id, &mut male.rodent, male.genome), (&mut female.rodent, &mut female.life), now_s);
 }
 
+type Wooer<'a> = (&'a AgentId, &'a Courtship, &'a Rodent);
+
 /// Pairs share no animal, so their order does not matter.
 fn court(
-    habitat: Res<Habitat>,
-    clock: Res<Clock>,
-    roster: Res<Roster>,
-    log: Res<Log>,
-    mut animals: Query<Partner>,
-    mut pairs: Local<Vec<[AgentId; 2]>>,
+    (habitat, clock, roster, log): (Res<Habitat>, Res<Clock>, Res<Roster>, Res<Log>),
+    mut animals: ParamSet<(Query<Wooer>, Query<Partner>)>,
 ) {
-    let now_s = clock.end_s();
-    pairs.clear();
+    let (now_s, mut found, mut wooers) = (clock.end_s(), Vec::new(), animals.p0());
+    let others = wooers.clone();
+    // A true pair is listed by its male, and one whose partner has fled, died or been changed by an edit is listed alone.
+    let list = |id: AgentId, rodent: &Rodent, partner: AgentId| {
+        let other = roster.entity(partner).and_then(|entity| others.get(entity).ok());
+        let is_true =
+            other.is_some_and(|(_, courtship, other)| courtship.partner() == Some(id) && suits(rodent, other));
+        (!is_true || rodent.sex == Sex::Male).then_some((id, is_true.then_some(partner)))
+    };
     list_from_animals(
-        &mut animals,
+        &mut wooers,
         Effort::Glance,
-        &mut pairs,
+        &mut found,
         #[inline(always)]
-        |one, pairs| {
-            if let Some(partner) = one.courtship.partner() {
-                pairs.push([*one.id, partner]);
+        |(&id, courtship, rodent), found| {
+            if let Some(partner) = courtship.partner() {
+                found.extend(list(id, rodent, partner));
             }
         },
     );
-    for &pair in pairs.iter() {
-        let mutual = |[male, female]: &Couple| {
-            male.courtship.partner() == Some(*female.id) && female.courtship.partner() == Some(*male.id)
-        };
-        match couple(&mut animals, &roster, pair).filter(mutual) {
-            Some(couple) if *couple[0].id != pair[0] => {}
-            Some(couple) => match *couple[0].courtship {
+    let mut animals = animals.p1();
+    for (id, partner) in found {
+        if let Some(couple) = partner.and_then(|partner| couple(&mut animals, &roster, [id, partner])) {
+            match *couple[0].courtship {
                 Courtship::Following { until_s, .. } if now_s < until_s + PATIENCE_S => {
                     follow(&habitat, &log, couple, now_s, now_s >= until_s)
                 }
                 Courtship::Mating { until_s, .. } if now_s < until_s => {}
                 _ => part(&habitat, couple, now_s),
-            },
-            // They have just parted, or the partner has fled, died or been changed by an edit.
-            None => {
-                let left = roster.entity(pair[0]).and_then(|entity| animals.get_mut(entity).ok());
-                if let Some(mut one) = left.filter(|one| *one.courtship != Courtship::Single) {
-                    (*one.courtship, *one.motion) = (Courtship::Single, Motion::ADRIFT);
-                }
             }
+        } else if let Some(mut one) = roster.entity(id).and_then(|entity| animals.get_mut(entity).ok()) {
+            (*one.courtship, *one.motion) = (Courtship::Single, Motion::ADRIFT);
         }
     }
 }

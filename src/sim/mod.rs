@@ -42,6 +42,7 @@ mod people;
 mod perception;
 mod places;
 mod population;
+mod rail;
 mod rare;
 mod reached;
 mod records;
@@ -90,7 +91,7 @@ pub use snapshot::{MODEL_VERSION, Snapshot};
 use crate::level::Level;
 use clock::Clock;
 use habitat::Habitat;
-use parallel::{Effort, for_each_animal, list_from_animals};
+use parallel::{Effort, chosen, for_each_animal, list_from_animals};
 
 /// One run of a level. Any number can coexist.
 ///

@@ -8,10 +8,10 @@ use super::dice::Dice;
 use super::gait::Gait;
 use super::journey::Route;
 use super::path::Path;
+use super::rail::WallHeading;
 use super::rare::Rare;
 use super::steering::Steering;
 use super::temperament::Temperament;
-use super::wall_following::WallHeading;
 use super::words::words;
 use crate::map::{Point, Side};
 

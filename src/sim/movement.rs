@@ -8,12 +8,12 @@ use super::journey::{self, Route};
 use super::mating::Courtship;
 use super::motion::{Haste, Motion, Walker};
 use super::path::{Leg, Pace, Path};
+use super::rail::WallHeading;
 use super::rare::Rare;
 use super::rodent::Rodent;
 use super::schedule::Phase;
 use super::steering::{self, Steering};
 use super::temperament::Temperament;
-use super::wall_following::WallHeading;
 use super::{Clock, Effort, Habitat, approach, for_each_animal, wall_following};
 
 /// An animal that changes its mind this often without time passing has nowhere to go, as in a one-cell pocket.
@@ -38,6 +38,7 @@ fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mov
     for_each_animal(
         &mut animals,
         Effort::Toil,
+        #[inline(always)]
         |(mut path, mut motion, mut heading, mut gait, mut dice, courtship, rest)| {
             let (rodent, mut route, mut steering, temperament) = rest;
             let mut walker = Walker {
@@ -51,30 +52,31 @@ fn move_animals(habitat: Res<Habitat>, clock: Res<Clock>, mut animals: Query<Mov
                 temperament,
                 dice: dice.bypass_change_detection(),
             };
-            walker.path.restart(start_s);
-            spend_tick(&mut walker, motion.bypass_change_detection(), courtship.is_pursuing(), end_s);
+            spend_tick(&mut walker, motion.bypass_change_detection(), courtship.is_pursuing(), [start_s, end_s]);
         },
     );
 }
 
-#[inline(always)]
-fn spend_tick(walker: &mut Walker, motion: &mut Motion, pursuing: bool, end_s: f64) {
-    let mut false_starts = 0;
-    while walker.path.end_s() < end_s && false_starts < MOST_FALSE_STARTS {
-        let (before_s, knots, was) = (walker.path.end_s(), walker.path.knots().len(), *motion);
-        *motion = spend(walker, was, pursuing, end_s);
-        walker.path.label(knots, &was);
-        false_starts = if walker.path.end_s() > before_s { 0 } else { false_starts + 1 };
+#[inline(never)]
+fn spend_tick(walker: &mut Walker, motion: &mut Motion, pursuing: bool, [start_s, end_s]: [f64; 2]) {
+    walker.path.restart(start_s);
+    let (mut now_s, mut knots, mut false_starts) = (start_s, 1, 0);
+    while now_s < end_s && false_starts < MOST_FALSE_STARTS {
+        let (moving, standing) = (motion.activity(false), motion.activity(true));
+        *motion = spend(walker, *motion, pursuing, [now_s, end_s]);
+        knots = walker.path.label(knots, moving, standing);
+        false_starts = if walker.path.end_s() > now_s { 0 } else { false_starts + 1 };
+        now_s = walker.path.end_s();
     }
-    if walker.path.end_s() < end_s {
+    if now_s < end_s {
         walker.path.stay(end_s);
     }
 }
 
 /// Goes on until the motion or the gait changes, or the tick ends. Returns the motion from then on.
 #[inline(always)]
-fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, end_s: f64) -> Motion {
-    let (params, now_s) = (walker.habitat.params(), walker.path.end_s());
+fn spend(walker: &mut Walker, motion: Motion, pursuing: bool, [now_s, end_s]: [f64; 2]) -> Motion {
+    let params = walker.habitat.params();
     if let Motion::Bound { haste: Haste::Fleeing | Haste::Chasing, .. } = motion {
         return travel(walker, motion, Pace { speed_m_s: Haste::SPEED * params.speed_m_s, until_s: end_s }, end_s);
     }

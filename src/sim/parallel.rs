@@ -1,6 +1,7 @@
 //! Work for every animal, on all threads where there is enough of it to repay waking them.
 //!
-//! The work for one animal must read nothing that the work for another writes.
+//! The work for one animal must read nothing that the work for another writes. Callers mark it `#[inline(always)]`, since
+//! for most animals a call would cost more than the work, and would fetch components that are never read.
 
 use std::sync::Mutex;
 
@@ -8,6 +9,8 @@ use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
 use bevy_ecs::query::IterQueryData;
 use bevy_tasks::{ComputeTaskPool, TaskPoolBuilder};
+
+use super::rodent::AgentId;
 
 /// Enough to even out the threads' loads.
 const BATCHES_A_THREAD: usize = 16;
@@ -50,7 +53,11 @@ pub(super) fn for_each_animal<D: IterQueryData>(
 ) {
     let count = animals.iter().size_hint().0;
     match effort.batch(count) {
-        None => animals.iter_mut().for_each(work),
+        None => animals.iter_mut().fold(
+            (),
+            #[inline(always)]
+            |(), animal| work(animal),
+        ),
         Some(batch) => animals.par_iter_mut().batching_strategy(BatchingStrategy::fixed(batch)).for_each(work),
     }
 }
@@ -77,9 +84,10 @@ pub(super) fn list_from_animals<D: IterQueryData, T: Send>(
 ) {
     let count = animals.iter().size_hint().0;
     let Some(batch) = effort.batch(count) else {
-        return animals.iter_mut().for_each(
+        return animals.iter_mut().fold(
+            (),
             #[inline(always)]
-            |animal| work(animal, found),
+            |(), animal| work(animal, found),
         );
     };
     let all = Mutex::new(std::mem::take(found));
@@ -109,4 +117,25 @@ pub(super) fn list_from<I: Sync, T: Send + 'static>(
         }
     });
     batches.into_iter().for_each(|mut own| found.append(&mut own));
+}
+
+/// The animals that pass a test, in order of number. The fewer components it is given, the quicker it is.
+pub(super) fn chosen<D: IterQueryData>(
+    animals: &mut Query<(&AgentId, D)>,
+    test: impl Fn(D::Item<'_, '_>) -> bool + Sync,
+) -> Vec<AgentId> {
+    let mut ids = Vec::new();
+    list_from_animals(
+        animals,
+        Effort::Glance,
+        &mut ids,
+        #[inline(always)]
+        |(&id, animal), ids| {
+            if test(animal) {
+                ids.push(id);
+            }
+        },
+    );
+    ids.sort_unstable();
+    ids
 }

@@ -1,11 +1,11 @@
-//! Where an animal is at each instant of a tick. Every movement goes through `Path::go`, which never enters a wall.
+//! Where an animal is at each instant of a tick. Every movement goes through `Feet::go`, which never enters a wall.
 
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::Desire;
-use super::motion::{Activity, Motion};
+use super::motion::Activity;
 use crate::map::{ClearLeg, Map, Point, turn_towards};
 
 /// The body swings round to the way of travel at this rate.
@@ -13,7 +13,9 @@ const TURN_RADIANS_S: f64 = 14.0;
 /// Enough for most ticks of 0.2 s. More take memory of their own.
 const INLINE_KNOTS: usize = 5;
 
+/// Knots are a fifth of what an animal takes in memory, so they have no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[repr(Rust, packed(2))]
 pub(super) struct Knot {
     pub(super) t_s: f64,
     pub(super) at: Point,
@@ -95,7 +97,7 @@ impl Path {
     }
 
     /// Forgets the last tick.
-    #[inline]
+    #[inline(always)]
     pub(super) fn restart(&mut self, t_s: f64) {
         let (mut facing, mut earlier_m, knots) = (self.facing, self.earlier_m, self.knots.as_mut_slice());
         let last = knots[knots.len() - 1];
@@ -141,43 +143,12 @@ impl Path {
     /// Goes straight towards `to`, until there or out of time.
     #[inline(always)]
     pub(super) fn walk(&mut self, map: &Map, to: Point, pace: Pace) -> Leg {
-        self.go(
-            to,
-            pace,
-            #[inline(always)]
-            |from, at| map.can_walk(from, at),
-        )
-    }
-
-    /// The same towards the end of a leg of contour. One that is on the leg need not test the walls again.
-    #[inline(always)]
-    pub(super) fn walk_leg(&mut self, map: &Map, leg: ClearLeg, pace: Pace) -> Leg {
-        self.go(
-            leg.end(),
-            pace,
-            #[inline(always)]
-            |from, at| leg.holds(from) || map.can_walk(from, at),
-        )
+        self.feet().go(map, to, None, pace)
     }
 
     #[inline(always)]
-    fn go(&mut self, to: Point, pace: Pace, is_clear: impl Fn(Point, Point) -> bool) -> Leg {
-        let from = *self.last();
-        let (length_m, range_m) = (from.at.distance(to), (pace.until_s - from.t_s) * pace.speed_m_s);
-        if length_m < 1e-9 {
-            return Leg::Arrived;
-        }
-        let course = (to - from.at) / length_m;
-        let (leg, t_s, at) = if length_m <= range_m {
-            (Leg::Arrived, (from.t_s + length_m / pace.speed_m_s).min(pace.until_s), to)
-        } else {
-            (Leg::OutOfTime, pace.until_s, from.at + course * range_m)
-        };
-        if !is_clear(from.at, at) {
-            return Leg::Blocked;
-        }
-        self.knots.push(Knot { t_s, at, course, activity: None, desire: None });
-        leg
+    pub(super) fn feet(&mut self) -> Feet<'_> {
+        Feet { at: self.end(), t_s: self.end_s(), path: self }
     }
 
     /// The index of the knot that ends the leg under way at `t_s`.
@@ -199,13 +170,16 @@ impl Path {
         }
     }
 
-    /// Names what was done on each leg from knot number `first` on. Standing still is a pause, unless it is a halt.
+    /// Names what was done on each leg from knot number `first` on, and returns the number of the next.
     #[inline(always)]
-    pub(super) fn label(&mut self, first: usize, motion: &Motion) {
+    pub(super) fn label(&mut self, first: usize, moving: Activity, standing: Activity) -> usize {
         let knots = self.knots.as_mut_slice();
-        for index in first..knots.len() {
-            knots[index].activity = Some(motion.activity(knots[index].at == knots[index - 1].at));
+        let mut from = knots[first - 1].at;
+        for knot in &mut knots[first..] {
+            knot.activity = Some(if { knot.at } == from { standing } else { moving });
+            from = knot.at;
         }
+        knots.len()
     }
 
     /// Names what is done, and wanted, on each leg that ends after `t_s`.
@@ -220,7 +194,8 @@ impl Path {
 
     pub(super) fn moves_at(&self, t_s: f64) -> bool {
         let leg = self.leg_at(t_s);
-        self.knots[leg].at != self.knots[leg.saturating_sub(1)].at
+        let [from, to] = [leg.saturating_sub(1), leg].map(|knot| self.knots[knot].at);
+        from != to
     }
 
     pub(super) fn activity_at(&self, t_s: f64) -> Option<Activity> {
@@ -266,5 +241,44 @@ impl Path {
     /// How far it strays from where the tick began.
     pub(super) fn reach_m(&self) -> f64 {
         self.knots.iter().map(|knot| knot.at.distance_squared(self.knots[0].at)).fold(0.0, f64::max).sqrt()
+    }
+}
+
+/// The end of a path, held ready for several legs in a row.
+pub(super) struct Feet<'a> {
+    path: &'a mut Path,
+    at: Point,
+    t_s: f64,
+}
+
+impl Feet<'_> {
+    pub(super) fn at(&self) -> Point {
+        self.at
+    }
+
+    /// Goes towards the end of a leg of contour. One that is on the leg need not test the walls again.
+    #[inline(always)]
+    pub(super) fn walk_leg(&mut self, map: &Map, leg: ClearLeg, pace: Pace) -> Leg {
+        self.go(map, leg.end(), Some(leg), pace)
+    }
+
+    #[inline(always)]
+    fn go(&mut self, map: &Map, to: Point, clear: Option<ClearLeg>, pace: Pace) -> Leg {
+        let (length_m, range_m) = (self.at.distance(to), (pace.until_s - self.t_s) * pace.speed_m_s);
+        if length_m < 1e-9 {
+            return Leg::Arrived;
+        }
+        let course = (to - self.at) / length_m;
+        let (leg, t_s, at) = if length_m <= range_m {
+            (Leg::Arrived, (self.t_s + length_m / pace.speed_m_s).min(pace.until_s), to)
+        } else {
+            (Leg::OutOfTime, pace.until_s, self.at + course * range_m)
+        };
+        if !clear.is_some_and(|clear| clear.holds(self.at)) && !map.can_walk(self.at, at) {
+            return Leg::Blocked;
+        }
+        self.path.knots.push(Knot { t_s, at, course, activity: None, desire: None });
+        (self.at, self.t_s) = (at, t_s);
+        leg
     }
 }

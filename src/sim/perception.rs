@@ -148,21 +148,25 @@ type Perceiver<'a> = (&'a PerceptionDisc, &'a Path, &'a Rodent, &'a Courtship, &
 
 fn perceive(in_view: Res<InView>, mut animals: Query<Perceiver>) {
     let (in_view, has_danger) = (&*in_view, in_view.has_danger());
-    let look = |gaze: Gaze, rodent: &Rodent, seeks: bool| Percepts {
-        mate: seeks.then(|| in_view.nearest_mate(gaze, rodent, |_| true)).flatten(),
-        danger: has_danger.then(|| in_view.nearest_danger(gaze, |_| true)).flatten(),
-    };
     for_each_animal(
         &mut animals,
         Effort::Toil,
         #[inline(always)]
         |(disc, path, rodent, courtship, motion, mut percepts)| {
             let seeks = wants_a_mate(rodent, courtship);
-            *percepts = if (seeks || has_danger) && motion.perceives() {
-                look(Gaze { eye: path.end(), radius_m: disc.radius_m }, rodent, seeks)
+            *percepts.bypass_change_detection() = if (seeks || has_danger) && motion.perceives() {
+                look(in_view, Gaze { eye: path.end(), radius_m: disc.radius_m }, seeks.then_some(rodent))
             } else {
                 Percepts::default()
             };
         },
     );
+}
+
+#[inline(never)]
+fn look(in_view: &InView, gaze: Gaze, seeker: Option<&Rodent>) -> Percepts {
+    Percepts {
+        mate: seeker.and_then(|seeker| in_view.nearest_mate(gaze, seeker, |_| true)),
+        danger: in_view.has_danger().then(|| in_view.nearest_danger(gaze, |_| true)).flatten(),
+    }
 }

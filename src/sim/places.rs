@@ -98,7 +98,7 @@ type Surroundings = Vec<Option<Box<[Nearby]>>>;
 pub(super) struct PlaceStates {
     squares: Vec<(u32, History)>,
     hour: u64,
-    met: Vec<(AgentId, AgentId, bool)>,
+    met: Vec<u64>,
 }
 
 impl PlaceStates {
@@ -118,8 +118,8 @@ pub(super) struct Places {
     surroundings: Vec<Surroundings>,
     /// For each square, how many rodents and how many others are in it now. It is empty until there are any others.
     present: Vec<[u32; 2]>,
-    /// The pairs that have had a contact in this hour of the run, and whether it was direct.
-    pub(super) met: (u64, NumberSet<(AgentId, AgentId, bool)>),
+    /// The hour of the run, and the `contacts::key` of each contact in it.
+    pub(super) met: (u64, NumberSet<u64>),
 }
 
 impl Places {

@@ -9,9 +9,9 @@ use super::*;
 pub(super) enum Phase {
     /// Bodies change with time: waking, growing sleepy, recovering.
     Physiology,
-    /// Each animal lists what lies within its perception disc.
+    /// Each animal finds the nearest mate and danger within its perception disc.
     Perception,
-    /// What a wall hides is struck from that list.
+    /// What a wall hides gives way to the nearest that is in sight.
     Occlusion,
     /// Its state and what it perceives give it a desire.
     DesireSelection,

@@ -4,17 +4,19 @@ use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::life::Life;
 use super::neighbours::Neighbours;
+use super::path::Path;
 use super::perception::is_available;
 use super::places::{Place, Who};
 use super::rare::Rare;
 use super::records::FirstArrival;
-use super::rodent::{AgentId, Breeding};
+use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::Encounter;
-use super::whole::{One, Surroundings, Whole, chosen};
-use super::{contacts, mating, scent, sensing, territory};
+use super::whole::{Choosing, One, Surroundings, Whole};
+use super::{chosen, contacts, mating, scent, sensing, territory};
 use crate::level::Sex;
-use crate::map::{Map, Point};
+use crate::map::Point;
 
 /// Coming back to a trap or an exit within this time is part of the same encounter.
 const SAME_ENCOUNTER_S: f64 = 600.0;
@@ -59,28 +61,30 @@ impl Whereabouts {
     }
 }
 
-pub(super) fn has_moved(one: &One) -> bool {
-    let is_out = one.life.end.is_none() && one.rodent.breeding != Breeding::Pup;
-    (one.whereabouts.at != one.path.end() || one.whereabouts.place.is_none()) && is_out
+pub(super) type Visitor<'a> = (&'a Whereabouts, &'a Path, &'a Rodent, &'a Life);
+
+pub(super) fn has_moved((whereabouts, path, rodent, life): Visitor) -> bool {
+    (whereabouts.at != path.end() || whereabouts.place.is_none())
+        && life.end.is_none()
+        && rodent.breeding != Breeding::Pup
 }
 
-#[inline(always)]
-fn is_due(one: &One, map: &Map) -> bool {
-    (one.whereabouts.lively || map.cell_at(one.whereabouts.at) != map.cell_at(one.path.end())) && has_moved(one)
-}
-
-fn visit_places(mut mice: Query<Whole>, neighbours: Res<Neighbours>, mut around: Surroundings) {
+fn visit_places(mut mice: Choosing<Visitor>, neighbours: Res<Neighbours>, mut around: Surroundings) {
     let (habitat, now_s) = (&*around.habitat, around.clock.end_s());
     let (map, params) = (habitat.map(), habitat.params());
     let is_bare = habitat.fixtures.list.is_empty() && neighbours.0.is_empty() && habitat.buildings().list.is_empty();
     if is_bare && !params.contacts && params.scent_s == 0.0 && params.territory_m == 0.0 {
         return;
     }
-    for id in chosen(
-        &mut mice,
+    let due = chosen(
+        &mut mice.p0(),
         #[inline(always)]
-        |one| is_due(one, map),
-    ) {
+        |visitor @ (whereabouts, path, ..)| {
+            (whereabouts.lively || map.cell_at(whereabouts.at) != map.cell_at(path.end())) && has_moved(visitor)
+        },
+    );
+    let mut mice = mice.p1();
+    for id in due {
         let Some(mut one) = around.roster.one(&mut mice, id) else { continue };
         let company = take_stock(&mut one, &mut around, now_s);
         meet(&mut mice, &mut around, id, &company, now_s);

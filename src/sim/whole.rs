@@ -29,7 +29,7 @@ use super::rodent::{AgentId, Origin, Rodent};
 use super::sites::SiteStates;
 use super::targeting::Target;
 use super::visiting::Whereabouts;
-use super::{Clock, Effort, Habitat, list_from_animals};
+use super::{Clock, Habitat};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -126,33 +126,18 @@ impl Roster {
     }
 }
 
-/// The animals that pass a test, in order of number.
-#[inline(always)]
-pub(super) fn chosen(mice: &mut Query<Whole>, test: impl Fn(&One) -> bool + Sync) -> Vec<AgentId> {
-    let mut ids = Vec::new();
-    list_from_animals(
-        mice,
-        Effort::Glance,
-        &mut ids,
-        #[inline(always)]
-        |one, ids| {
-            if test(&one) {
-                ids.push(*one.id);
-            }
-        },
-    );
-    ids.sort_unstable();
-    ids
-}
+/// Every animal, first with only the components by which some are `chosen`, and then whole.
+pub(super) type Choosing<'w, 's, D> =
+    ParamSet<'w, 's, (Query<'static, 'static, (&'static AgentId, D)>, Query<'static, 'static, Whole>)>;
 
 /// Lets them act one at a time, because two may want the last of the food, or one trap.
 pub(super) fn in_turn(
+    ids: Vec<AgentId>,
     mice: &mut Query<Whole>,
     around: &mut Surroundings,
-    test: impl Fn(&One) -> bool + Sync,
     act: impl Fn(&mut One, &mut Surroundings),
 ) {
-    for id in chosen(mice, test) {
+    for id in ids {
         if let Some(mut one) = around.roster.one(mice, id) {
             act(&mut one, around);
         }

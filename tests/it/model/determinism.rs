@@ -2,11 +2,11 @@
 
 use std::fs;
 
-use thigmo::internal::{Overlay, Timeline, Watcher};
+use thigmo::internal::{Overlay, Params, Point, Tally, Timeline, Watcher};
 use thigmo::{AgentId, Level, Simulation, Snapshot};
 
 use crate::plan::configured;
-use crate::support::{scratch, succeeds};
+use crate::support::{Row, scratch, succeeds, table};
 
 #[test]
 fn the_files_are_the_same_with_one_thread_or_two_and_differ_with_the_seed() {
@@ -27,6 +27,51 @@ fn the_files_are_the_same_with_one_thread_or_two_and_differ_with_the_seed() {
         assert!(alone == run("two", "--threads 2") && alone == run("five", "--threads 5"), "{preset}");
         assert!(alone[0] != run("other", "--seed 2")[0]);
     }
+}
+
+#[test]
+fn a_town_so_large_that_every_phase_is_shared_out_gives_the_same_files_on_any_number_of_threads() {
+    let folder = scratch();
+    let run = |threads: u32| {
+        let flags = "--mice 17000 --dt 0.5s --for 10s --sample 10s";
+        succeeds(folder.path(), &format!("run village {flags} --threads {threads} --out {threads}"));
+        let files = ["tracks.csv", "events.csv", "contacts.csv", "pedigree.csv"];
+        files.map(|file| fs::read(folder.path().join(threads.to_string()).join(file)).unwrap())
+    };
+    let alone = run(1);
+    assert!(alone.iter().all(|file| file.len() > 100_000));
+    assert!(alone == run(3));
+}
+
+#[test]
+fn the_tables_give_the_places_and_times_of_the_run_rounded_as_usual() {
+    let folder = scratch();
+    succeeds(folder.path(), "run house --mice 60 --for 60s --sample 0.1s --out run");
+    let mut level = Level::open("house").unwrap();
+    level.set_mice(60).unwrap();
+    let (mut simulation, mut tracks) =
+        (Simulation::new(&level), table(folder.path().join("run/tracks.csv")).into_iter());
+    let expect_place = |row: &Row, at: Point| {
+        assert_eq!([row.text("x_m"), row.text("y_m")], [format!("{:.4}", at.x), format!("{:.4}", at.y)]);
+    };
+    for step in 0..=600 {
+        (step > 0).then(|| simulation.step());
+        simulation.animals().iter().for_each(|animal| expect_place(&tracks.next().unwrap(), animal.at));
+    }
+    let (rows, events) = (table(folder.path().join("run/events.csv")), simulation.take_events());
+    assert!(rows.len() == events.len() && rows.len() > 100);
+    for (row, event) in rows.iter().zip(events) {
+        expect_place(row, event.at);
+        assert_eq!(row.text("t_s"), format!("{:.3}", event.t_s).parse::<f64>().unwrap().to_string());
+    }
+}
+
+#[test]
+fn stored_counts_and_parameters_from_before_the_newest_were_added_still_read() {
+    let tally: Tally = serde_json::from_str(r#"{"fates": [3, 4]}"#).unwrap();
+    assert_eq!(tally.deaths(), 7);
+    let params: Params = serde_json::from_str(r#"{"speed_m_s": 0.4}"#).unwrap();
+    assert_eq!((params.speed_m_s, params.perception_m), (0.4, 2.0));
 }
 
 #[test]

@@ -9,7 +9,7 @@ use super::{mouse, paths, samples};
 use crate::plan::Plan;
 use crate::support::{Random, seeds};
 
-fn random_edit(random: &mut Random, level: &Level) -> Edit {
+pub(super) fn random_edit(random: &mut Random, level: &Level) -> Edit {
     let map = level.map();
     let [a, b] = [(); 2].map(|()| Point::new(random.between(-0.1, 1.1), random.between(-0.1, 1.1)) * map.size_m());
     let index = random.below(level.things().len() + 1);

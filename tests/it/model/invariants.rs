@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use thigmo::Simulation;
 use thigmo::internal::Point;
+use thigmo::{Animal, EventKind, Simulation};
 
 use super::{mouse, paths, samples, way};
 use crate::plan::{Plan, distance};
@@ -52,30 +52,34 @@ fn no_path_touches_a_wall_leaves_the_grid_or_jumps() {
 }
 
 #[test]
-fn a_mouse_perceives_exactly_those_in_range_that_no_wall_hides() {
-    let (mut seen, mut hidden) = (0, 0);
-    for seed in seeds(80) {
-        let range_m = 1.5;
-        let (plan, mut simulation) = random_run(seed, &format!("perception_m={range_m} awake_night_share=1 dt=0.7s"));
-        for _ in 0..30 {
-            let before = simulation.animals();
-            simulation.tick();
-            for (one, other) in before.iter().flat_map(|one| before.iter().map(move |other| (one, other))) {
-                let perceived = simulation.perceived_by(one.id).contains(&other.id);
-                assert_eq!(perceived, simulation.perceived_by(other.id).contains(&one.id), "seed {seed}");
-                // A line that grazes a corner to within rounding may count either way.
-                let nudged = [Point::X, Point::Y, -Point::X, -Point::Y].map(|way| way * 1e-7);
-                let blocked = nudged.map(|by| plan.touches_wall((one.at + by).into(), (other.at + by).into()));
-                if one.id == other.id || distance(one.at.into(), other.at.into()) > range_m {
-                    assert!(!perceived, "seed {seed}");
-                } else if blocked == [blocked[0]; 4] {
-                    assert_eq!(perceived, !blocked[0], "seed {seed}: {} and {}", one.at, other.at);
-                    *if perceived { &mut seen } else { &mut hidden } += 1;
-                }
-            }
+fn a_mouse_makes_for_the_nearest_mate_in_range_that_no_wall_hides() {
+    let (mut seen, mut seen_past_a_hidden_one, mut none) = (0, 0, 0);
+    for seed in seeds(120) {
+        let random = &mut Random(seed);
+        let cell_m = random.pick(&CELLS_M);
+        let (plan, range_m) = (Plan::random(random, cell_m), (random.between(0.5, 20.0) * cell_m).min(100.0));
+        let [x, y] = plan.centre(random.pick(&plan.free_squares()));
+        // A throng among a few strays is the hard case for finding neighbours.
+        let things = format!("Mice(count: 40), Mice(count: {}, at: ({x:?}, {y:?}))", random.pick(&[0, 10, 150]));
+        let mut simulation = Simulation::new(&plan.level(&things, "paper", &format!("perception_m={range_m}"), seed));
+        let before = simulation.animals();
+        simulation.tick();
+        let sightings = simulation.take_events().into_iter().filter(|event| event.kind == EventKind::Sighting);
+        let sighted = BTreeMap::from_iter(sightings.map(|event| (event.id, event.other.unwrap())));
+        for one in &before {
+            let apart_m = |other: &Animal| distance(one.at.into(), other.at.into());
+            let mut mates = Vec::from_iter(before.iter().filter(|it| it.sex != one.sex && apart_m(it) <= range_m));
+            mates.sort_by(|a, b| apart_m(a).total_cmp(&apart_m(b)));
+            let expected = mates.iter().position(|mate| !plan.touches_wall(one.at.into(), mate.at.into()));
+            assert_eq!(sighted.get(&one.id), expected.map(|nth| &mates[nth].id), "seed {seed}: {:?}", one.id);
+            *match expected {
+                Some(0) => &mut seen,
+                Some(_) => &mut seen_past_a_hidden_one,
+                None => &mut none,
+            } += 1;
         }
     }
-    assert!(seen > 1000 && hidden > 1000, "{seen} seen, {hidden} hidden");
+    assert!(seen.min(seen_past_a_hidden_one).min(none) > 200, "{seen}, {seen_past_a_hidden_one}, {none}");
 }
 
 #[test]

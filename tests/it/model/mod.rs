@@ -7,6 +7,7 @@ mod figure4;
 mod invariants;
 mod mating;
 mod real_maps;
+mod soak;
 mod wild;
 
 use std::collections::BTreeMap;
