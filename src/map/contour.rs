@@ -158,7 +158,7 @@ impl Contours {
 
     #[inline(always)]
     fn tile(&self, map: &Map, tile: Cell) -> &Tile {
-        self.tiles[map.tile_index(tile)].get().map_or_else(|| self.trace(map, tile), |tile| tile)
+        self.tiles[map.tile_index(tile)].get().map_or_else(|| self.trace(map, tile), Box::as_ref)
     }
 
     #[cold]

@@ -84,6 +84,7 @@ fn stop_to_sniff(
     }
 }
 
+type Stander<'a> = (&'a AgentId, &'a Motion);
 type Leaver<'a> = (Greeter<'a>, &'a Target, &'a mut Rodent);
 
 /// In order of number, because one that starts to step round makes the other wait for it.
@@ -91,7 +92,7 @@ fn move_on(
     habitat: Res<Habitat>,
     clock: Res<Clock>,
     roster: Res<Roster>,
-    mut animals: ParamSet<(Query<(&AgentId, &Motion)>, Query<Leaver>)>,
+    mut animals: ParamSet<(Query<Stander>, Query<Leaver>)>,
 ) {
     let now_s = clock.end_s();
     let is_due = |motion: &Motion| matches!(*motion, Motion::Halted { why: Halt::Sniffing { until_s, .. }, .. } if now_s >= until_s);

@@ -200,7 +200,7 @@ fn court(
     mut animals: ParamSet<(Query<Wooer>, Query<Partner>)>,
 ) {
     let (now_s, mut found, mut wooers) = (clock.end_s(), Vec::new(), animals.p0());
-    let others = wooers.clone();
+    let others = wooers;
     // A true pair is listed by its male, and one whose partner has fled, died or been changed by an edit is listed alone.
     let list = |id: AgentId, rodent: &Rodent, partner: AgentId| {
         let other = roster.entity(partner).and_then(|entity| others.get(entity).ok());
