@@ -12,8 +12,8 @@ const LAST_PART: u8 = u8::MAX - 1;
 pub struct Squares {
     side_cells: i32,
     grid: CellBox,
-    /// For each cell, its part plus 1, or 0 until its square is first needed. It is empty until any is.
-    parts: Vec<u8>,
+    /// For each cell, by row: its part plus 1, or 0 until its square is first needed. A row is empty until any of its is.
+    parts: Vec<Box<[u8]>>,
 }
 
 fn side_cells(map: &Map, side_m: f64) -> i32 {
@@ -24,7 +24,8 @@ impl Squares {
     /// Their side is the whole number of cells nearest to `side_m`.
     pub fn new(map: &Map, side_m: f64) -> Self {
         let side_cells = side_cells(map, side_m);
-        Self { side_cells, grid: CellBox { min: Cell::ZERO, max: map.bounds().max / side_cells }, parts: Vec::new() }
+        let grid = CellBox { min: Cell::ZERO, max: map.bounds().max / side_cells };
+        Self { side_cells, grid, parts: vec![Box::default(); map.size().y as usize] }
     }
 
     pub fn have_side(&self, map: &Map, side_m: f64) -> bool {
@@ -42,7 +43,7 @@ impl Squares {
 
     /// Call it when the map has changed.
     pub fn forget_parts(&mut self) {
-        self.parts = Vec::new();
+        self.parts.fill(Box::default());
     }
 
     /// The square that a place is in, and the part of it.
@@ -51,10 +52,10 @@ impl Squares {
         let cell = map.cell_at(at).clamp(Cell::ZERO, map.bounds().max);
         let corner = cell.as_uvec2() / self.side_cells as u32;
         let square = corner.y * (self.grid.max.x + 1) as u32 + corner.x;
-        if self.parts.get(map.index(cell)).is_none_or(|&part| part == 0) {
+        if self.parts[cell.y as usize].get(cell.x as usize).is_none_or(|&part| part == 0) {
             self.divide(map, square, |_, _| {});
         }
-        (square, self.parts[map.index(cell)] - 1)
+        (square, *self.part(cell) - 1)
     }
 
     /// The centre of a part's cell that is nearest to the middle of its square.
@@ -74,6 +75,10 @@ impl Squares {
         rows.map(move |y| (y * columns + near.min.x) as usize..(y * columns + near.max.x + 1) as usize)
     }
 
+    fn part(&mut self, cell: Cell) -> &mut u8 {
+        &mut self.parts[cell.y as usize][cell.x as usize]
+    }
+
     fn cells(&self, map: &Map, square: u32) -> CellBox {
         let columns = self.grid.max.x + 1;
         let min = Cell::new(square as i32 % columns, square as i32 / columns) * self.side_cells;
@@ -82,22 +87,22 @@ impl Squares {
 
     /// Notes the part of each cell of a square, and tells `found` of each that is free. Walls go with the first part.
     fn divide(&mut self, map: &Map, square: u32, mut found: impl FnMut(Cell, u8)) {
-        if self.parts.is_empty() {
-            self.parts = vec![0; map.size().element_product() as usize];
-        }
         let (cells, mut part) = (self.cells(map, square), 0);
+        for row in self.parts[cells.min.y as usize..=cells.max.y as usize].iter_mut().filter(|row| row.is_empty()) {
+            *row = vec![0; map.size().x as usize].into();
+        }
         let passage = |cell: Cell| (!map.is_wall(cell)).then(|| map.terrain(cell).passage == Passage::Hole);
-        cells.cells().for_each(|cell| self.parts[map.index(cell)] = map.is_wall(cell).into());
+        cells.cells().for_each(|cell| *self.part(cell) = map.is_wall(cell).into());
         let mut open = smallvec::SmallVec::<[Cell; 32]>::new();
         for first in cells.cells() {
-            if self.parts[map.index(first)] != 0 {
+            if *self.part(first) != 0 {
                 continue;
             }
             let kind = passage(first);
             open.push(first);
             while let Some(cell) = open.pop() {
-                if self.parts[map.index(cell)] == 0 && passage(cell) == kind {
-                    self.parts[map.index(cell)] = part + 1;
+                if *self.part(cell) == 0 && passage(cell) == kind {
+                    *self.part(cell) = part + 1;
                     found(cell, part);
                     open.extend(Compass::ALL.map(|way| cell + way.step()).into_iter().filter(|&it| cells.contains(it)));
                 }
