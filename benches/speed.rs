@@ -13,7 +13,7 @@ use std::process::Command;
 use run::{Outcome, Run};
 
 const MICE: usize = 10_000;
-/// Mice gather along walls, so later steps cost more, and only runs of equal length compare. Mesa does the short one.
+/// Mice gather along walls, so later steps cost more, and only runs of equal length compare.
 const SHORT: usize = 20;
 const LONG: usize = 200;
 
@@ -107,6 +107,8 @@ fn main() -> Outcome<()> {
             &|| two_apart(&berlin),
         ],
     )?;
+    // It takes minutes, so it is run once.
+    let long_mesa = peer(Command::new(&python).arg(peers.join("mesa_mice.py")), &berlin, LONG)?;
     let times = |own: Timing, other: Timing, name: &str| format!("{:.2} × {name}", own.rate / other.rate);
     println!("{MICE} mice in Berlin, on one core unless it says otherwise; median of {repeats}\n");
     println!("| | steps | agent-steps a second | sightings a mouse-step | speed |\n|---|---|---|---|---|");
@@ -114,8 +116,9 @@ fn main() -> Outcome<()> {
         ("Mesa", SHORT, mesa, String::new()),
         ("krABMaga", SHORT, short_krab, times(short_krab, mesa, "Mesa")),
         ("thigmo", SHORT, short, times(short, mesa, "Mesa, ") + &times(short, short_krab, "krABMaga")),
-        ("krABMaga", LONG, krab, String::new()),
-        ("thigmo", LONG, one, times(one, krab, "krABMaga")),
+        ("Mesa, one run", LONG, long_mesa, String::new()),
+        ("krABMaga", LONG, krab, times(krab, long_mesa, "Mesa")),
+        ("thigmo", LONG, one, times(one, long_mesa, "Mesa, ") + &times(one, krab, "krABMaga")),
         ("thigmo, two cores", LONG, two, times(two, one, "one core")),
         ("two runs of thigmo at once, summed", LONG, apart, times(apart, one, "one core")),
     ] {

@@ -1,5 +1,7 @@
 //! The boundary between free cells and walls, walked face by face.
 
+use std::hint::select_unpredictable;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, Map, Point};
@@ -109,11 +111,9 @@ impl Face {
     #[inline(always)]
     pub fn round(self, corner: Corner, side: Side) -> Self {
         let forward = self.along(side);
-        let (ahead, aside) = (i32::from(corner != Corner::Inside), i32::from(corner == Corner::Outside));
-        Self {
-            cell: self.cell + forward.step() * ahead + self.wall.step() * aside,
-            wall: [self.wall, forward, forward.opposite()][corner as usize],
-        }
+        let ahead = select_unpredictable(corner == Corner::Inside, Cell::ZERO, forward.step());
+        let aside = select_unpredictable(corner == Corner::Outside, self.wall.step(), Cell::ZERO);
+        Self { cell: self.cell + ahead + aside, wall: [self.wall, forward, forward.opposite()][corner as usize] }
     }
 
     /// The face after this one.

@@ -101,10 +101,13 @@ impl Path {
     pub(super) fn restart(&mut self, t_s: f64) {
         let (mut facing, mut earlier_m, knots) = (self.facing, self.earlier_m, self.knots.as_mut_slice());
         let last = knots[knots.len() - 1];
-        // The same as `facing_at` its end, and `travelled_m`, in one pass.
-        for (from, to) in knots.iter().zip(&knots[1..]) {
-            earlier_m += from.at.distance(to.at);
-            if from.t_s < last.t_s {
+        let legs = || knots.iter().zip(&knots[1..]);
+        // The same as `facing_at` its end, and `travelled_m`, but quicker.
+        legs().for_each(|(from, to)| earlier_m += from.at.distance(to.at));
+        if legs().next_back().is_some_and(|(from, to)| (to.t_s - from.t_s) * TURN_RADIANS_S >= std::f64::consts::PI) {
+            facing = last.course;
+        } else {
+            for (from, to) in legs().filter(|(from, _)| from.t_s < last.t_s) {
                 facing = turn_towards(facing, to.course, (to.t_s - from.t_s) * TURN_RADIANS_S);
             }
         }
