@@ -13,7 +13,7 @@ pub(super) struct Document {
     level: Level,
     file: Option<PathBuf>,
     /// When the file last changed, as far as is known.
-    file_time: Option<SystemTime>,
+    pub(super) file_time: Option<SystemTime>,
     /// What can be had again without saving. `None` for a level that exists nowhere else.
     safe: Option<Level>,
     unsaved: bool,
@@ -25,7 +25,7 @@ pub(super) struct Document {
     revision: u64,
 }
 
-fn modified(file: &Path) -> Option<SystemTime> {
+pub(super) fn modified(file: &Path) -> Option<SystemTime> {
     std::fs::metadata(file).and_then(|about| about.modified()).ok()
 }
 

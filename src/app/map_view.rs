@@ -13,7 +13,11 @@ use crate::scene::{self, Canvas, Overlay, Pixel, theme};
 const FOOT_PX: f32 = 36.0;
 
 const SWITCHES: [(Overlay, &str, &str); 10] = [
-    (Overlay::Trails, "Trails", "Where each mouse has been in the last few seconds"),
+    (
+        Overlay::Trails,
+        "Trails",
+        "Where each mouse has been in the last few seconds; of very many, only the first thousand",
+    ),
     (Overlay::Discs, "Discs", "What each mouse can perceive, less what walls hide"),
     (Overlay::Headings, "Headings", "The way each mouse faces"),
     (
@@ -79,6 +83,13 @@ impl MapView {
             self.underlay.paint(painter, view, underlay);
         }
         self.ground.paint(painter, &level.map, view, if level.underlay.is_some() { studio.map_opacity } else { 1.0 });
+    }
+}
+
+impl super::Workbench {
+    /// The part of the map on show.
+    pub fn view(&self) -> scene::View {
+        self.studio.camera.view
     }
 }
 

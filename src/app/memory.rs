@@ -91,6 +91,11 @@ impl Memory {
         Ok(())
     }
 
+    /// Whether `autosave` still has something to write, or to report.
+    pub(super) fn is_behind(&self, document: &Document) -> bool {
+        self.writing.is_some() || self.last.is_some_and(|(_, revision)| revision != document.revision())
+    }
+
     pub(super) fn autosave_now(&mut self, document: &Document) -> Result<()> {
         self.autosave(document, f64::MIN)?;
         self.writing.take().and_then(|writing| writing.join().ok()).unwrap_or(Ok(()))

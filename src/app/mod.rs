@@ -22,6 +22,7 @@ mod recorder;
 mod revising;
 mod selection;
 mod shell;
+mod sleep;
 mod studio;
 mod typing;
 mod worker;
@@ -134,6 +135,8 @@ impl Workbench {
         let analysing = self.studio.analyse(self.side.tab == panels::Tab::Analysis, now_s);
         if acted || checking || analysing || self.studio.is_busy() || !self.pending.is_empty() {
             ctx.request_repaint();
+        } else if self.notices.are_fading() || self.studio.memory.is_behind(&self.studio.document) {
+            ctx.request_repaint_after(Duration::from_secs(1));
         }
     }
 

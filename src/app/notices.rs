@@ -50,6 +50,10 @@ impl Notices {
         self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
     }
 
+    pub(super) fn are_fading(&self) -> bool {
+        self.0.iter().any(|(notice, _)| !notice.lasting)
+    }
+
     pub(super) fn show(&mut self, ctx: &egui::Context, over: Rect) {
         let now_s = ctx.input(|input| input.time);
         self.0.retain_mut(|(notice, since_s)| notice.lasting || now_s - *since_s.get_or_insert(now_s) < GOOD_NEWS_S);

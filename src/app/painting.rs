@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use bevy_egui::egui::emath::RectTransform;
 use bevy_egui::egui::{
     self, Align2, Color32, ColorImage, FontId, Mesh, Painter, Rect, Shape, Stroke, TextureHandle, TextureOptions, pos2,
 };
@@ -18,6 +19,9 @@ use crate::scene::{Align, Canvas, Colour, Figure, View};
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 /// Chunks out of view are kept until there are this many in all.
 const MOST_CHUNKS: usize = 1024;
+/// About two milliseconds of work on new chunks, in which making a texel counts as so many cells.
+const CELLS_A_FRAME: i64 = 2_000_000;
+const CELLS_A_TEXEL: i64 = 12;
 /// Every graphics adapter takes a texture of this side.
 const LARGEST_TEXTURE: u32 = 2048;
 
@@ -40,30 +44,30 @@ impl Ground {
         if self.0.len() > MOST_CHUNKS {
             self.0.retain(|chunk, _| shown.contains(chunk));
         }
-        for chunk in shown {
+        let (tint, mut cells_left) = (colour(Colour::rgb([255; 3]).faded(opacity)), CELLS_A_FRAME);
+        let place = |chunk: Chunk| {
             let cells = chunk.cells(map);
-            let stamp = map.stamp(cells);
-            if self.0.get(&chunk).is_none_or(|(made, _)| *made != stamp) {
-                let (size, bytes) = chunk.picture(map);
-                self.0.insert(
-                    chunk,
-                    (
-                        stamp,
-                        painter.ctx().load_texture(
-                            "ground",
-                            ColorImage::from_rgb(size, &bytes),
-                            TextureOptions::NEAREST,
-                        ),
-                    ),
-                );
+            area(view, cells.min.as_dvec2() * map.cell_m(), (cells.max + 1).as_dvec2() * map.cell_m())
+        };
+        for chunk in shown {
+            let is_current =
+                |chunk: &Chunk| self.0.get(chunk).is_some_and(|(stamp, _)| *stamp == map.stamp(chunk.cells(map)));
+            // A large map sharpens over a few frames as it is zoomed, where a coarser chunk can stand in meanwhile.
+            let mut choices = std::iter::successors(Some(chunk), |chunk| chunk.coarser().filter(|_| cells_left <= 0));
+            let ready = choices.find(is_current);
+            if ready != Some(chunk) {
+                painter.ctx().request_repaint();
             }
-            let [min, max] = [cells.min, cells.max + 1].map(|corner| corner.as_dvec2() * map.cell_m());
-            painter.image(
-                self.0[&chunk].1.id(),
-                area(view, min, max),
-                WHOLE,
-                colour(Colour::rgb([255; 3]).faded(opacity)),
-            );
+            if ready.is_none() {
+                let (cells, (size, bytes)) = (chunk.cells(map), chunk.picture(map));
+                let image = ColorImage::from_rgb(size, &bytes);
+                let texture = painter.ctx().load_texture("ground", image, TextureOptions::NEAREST);
+                self.0.insert(chunk, (map.stamp(cells), texture));
+                cells_left -= i64::from(cells.size().element_product()) + CELLS_A_TEXEL * (size[0] * size[1]) as i64;
+            }
+            let (source, own) = (ready.unwrap_or(chunk), place(chunk));
+            let part = RectTransform::from_to(place(source), WHOLE).transform_rect(own);
+            painter.image(self.0[&source].1.id(), own, part, tint);
         }
     }
 }
@@ -102,37 +106,84 @@ impl Picture {
     }
 }
 
+/// The colours met lately, since converting a translucent one takes longer than drawing a mark in it.
+struct Inks([Option<(Colour, Color32)>; 1 << Inks::BITS]);
+
+impl Default for Inks {
+    fn default() -> Self {
+        Self([None; _])
+    }
+}
+
+impl Inks {
+    const BITS: u32 = 10;
+
+    fn of(&mut self, wanted: Colour) -> Color32 {
+        let slot = &mut self.0[(u32::from_le_bytes(wanted.0).wrapping_mul(0x9e37_79b1) >> (32 - Self::BITS)) as usize];
+        slot.take_if(|(known, _)| *known != wanted);
+        slot.get_or_insert_with(|| (wanted, colour(wanted))).1
+    }
+}
+
+/// A corner in the middle of each square, but that the outermost lie on the edge. No texture has to be sent.
+fn wash(area: Rect, columns: usize, colours: &[Colour], inks: &mut Inks) -> Mesh {
+    let rows = colours.len() / columns;
+    let share = |nth: usize, count: usize| match nth {
+        0 => 0.0,
+        _ if nth == count - 1 => 1.0,
+        _ => (nth as f32 + 0.5) / count as f32,
+    };
+    let across = Vec::from_iter((0..columns).map(|x| area.left() + area.width() * share(x, columns)));
+    let mut mesh = Mesh::default();
+    mesh.reserve_vertices(colours.len());
+    mesh.reserve_triangles(2 * colours.len());
+    for (y, row) in colours.chunks_exact(columns).enumerate() {
+        let down = area.top() + area.height() * share(y, rows);
+        across.iter().zip(row).for_each(|(&x, &fill)| mesh.colored_vertex(pos2(x, down), inks.of(fill)));
+    }
+    for corner in (1..rows).flat_map(|y| y * columns + 1..(y + 1) * columns) {
+        let [a, b, c, d] = [columns + 1, columns, 1, 0].map(|back| (corner - back) as u32);
+        if [a, b, c, d].iter().any(|&index| colours[index as usize].0[3] > 0) {
+            mesh.indices.extend([a, b, c, c, b, d]);
+        }
+    }
+    mesh
+}
+
 pub(super) fn paint(painter: &Painter, canvas: Canvas) {
     let mut shapes: Vec<Shape> = Vec::with_capacity(canvas.figures.len());
     // Runs of plain boxes, as in a heat map, go into one mesh.
-    let mut mesh = Mesh::default();
+    let (mut mesh, mut inks) = (Mesh::default(), Inks::default());
     for figure in canvas.figures {
         let shape = match figure {
             Figure::Box { min, max, rounding: 0.0, fill } => {
-                mesh.add_colored_rect(Rect::from_min_max(pos(min), pos(max)), colour(fill));
+                mesh.add_colored_rect(Rect::from_min_max(pos(min), pos(max)), inks.of(fill));
                 continue;
             }
             Figure::Box { min, max, rounding, fill } => {
-                Shape::rect_filled(Rect::from_min_max(pos(min), pos(max)), rounding, colour(fill))
+                Shape::rect_filled(Rect::from_min_max(pos(min), pos(max)), rounding, inks.of(fill))
             }
-            Figure::Circle { centre, radius, fill } => Shape::circle_filled(pos(centre), radius, colour(fill)),
+            Figure::Circle { centre, radius, fill } => Shape::circle_filled(pos(centre), radius, inks.of(fill)),
             Figure::Convex { mut corners, fill } => {
                 // egui smooths the edges only of shapes that run clockwise.
                 if corners.windows(3).map(|bend| (bend[1] - bend[0]).perp_dot(bend[2] - bend[1])).sum::<f32>() < 0.0 {
                     corners.reverse();
                 }
-                Shape::convex_polygon(corners.into_iter().map(pos).collect(), colour(fill), Stroke::NONE)
+                Shape::convex_polygon(corners.into_iter().map(pos).collect(), inks.of(fill), Stroke::NONE)
             }
             Figure::Fan { centre, rim, fill } => {
                 let (mut fan, count) = (Mesh::default(), rim.len() as u32);
-                rim.into_iter().chain([centre]).for_each(|point| fan.colored_vertex(pos(point), colour(fill)));
+                rim.into_iter().chain([centre]).for_each(|point| fan.colored_vertex(pos(point), inks.of(fill)));
                 (0..count).for_each(|index| fan.add_triangle(count, index, (index + 1) % count));
                 Shape::mesh(fan)
+            }
+            Figure::Wash { min, max, columns, colours } => {
+                Shape::mesh(wash(Rect::from_min_max(pos(min), pos(max)), columns, &colours, &mut inks))
             }
             Figure::Line { mut points, closed, width, colour: ink } => {
                 // egui draws spikes where points all but coincide.
                 points.dedup_by(|next, last| next.distance_squared(*last) < 0.25);
-                let (points, stroke) = (points.into_iter().map(pos).collect(), Stroke::new(width, colour(ink)));
+                let (points, stroke) = (points.into_iter().map(pos).collect(), Stroke::new(width, inks.of(ink)));
                 if closed { Shape::closed_line(points, stroke) } else { Shape::line(points, stroke) }
             }
             Figure::Text { at, align, size, text, colour: ink } => {
@@ -142,7 +193,7 @@ pub(super) fn paint(painter: &Painter, canvas: Canvas) {
                     Align::Right => Align2::RIGHT_CENTER,
                 };
                 painter.fonts_mut(|fonts| {
-                    Shape::text(fonts, pos(at), anchor, text, FontId::proportional(size), colour(ink))
+                    Shape::text(fonts, pos(at), anchor, text, FontId::proportional(size), inks.of(ink))
                 })
             }
         };

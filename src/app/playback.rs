@@ -67,7 +67,7 @@ impl Playback {
         let elapsed_s =
             self.recent.back().map_or(1.0 / 60.0, |(then_s, _)| (now_s - then_s).clamp(1e-6, LONGEST_FRAME_S));
         let speed = self.speed();
-        worker.send(move |stage| stage.play(elapsed_s * speed, (elapsed_s + 0.1) * speed));
+        worker.send(move |stage| stage.play(elapsed_s, speed));
         let t_s = worker.report.frame.t_s;
         self.recent.retain(|(_, then_t_s)| *then_t_s <= t_s);
         while self.recent.get(1).is_some_and(|(then_s, _)| *then_s < now_s - 2.0) {

@@ -1,11 +1,9 @@
 //! The Bevy app that holds the window and draws the workbench in it.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Duration;
 
 use bevy::prelude::*;
 use bevy::window::{PrimaryWindow, WindowCloseRequested, WindowResizeConstraints};
-use bevy::winit::{UpdateMode, WinitSettings};
 use bevy_egui::{EguiContexts, EguiPlugin, EguiPrimaryContextPass, egui};
 
 use super::Workbench;
@@ -48,11 +46,8 @@ fn build() -> App {
         // Rendering a frame behind would leave the last change undrawn when the window goes to sleep.
         .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>()
         .set(bevy::log::LogPlugin { level: bevy::log::Level::ERROR, ..default() });
-    // With nothing to do the window sleeps, but for a look at its file now and then.
-    let idle = UpdateMode::reactive_low_power(Duration::from_secs(1));
     let mut app = App::new();
-    app.add_plugins((plugins, EguiPlugin::default(), super::keyboard::plugin))
-        .insert_resource(WinitSettings { focused_mode: idle, unfocused_mode: idle })
+    app.add_plugins((plugins, EguiPlugin::default(), super::keyboard::plugin, super::sleep::plugin))
         .add_systems(Startup, |mut commands: Commands| _ = commands.spawn((Camera2d, Msaa::Off)))
         .add_systems(EguiPrimaryContextPass, show);
     app

@@ -10,11 +10,16 @@ use super::playback::takes_long_steps;
 use super::recorder::Recorder;
 use crate::error::Result;
 use crate::scene::{Frame, Overlays, Watcher};
-use crate::sim::{AgentId, Event, LONGEST_SHORT_STEP_S};
+use crate::sim::{AgentId, Event, EventKind, LONGEST_SHORT_STEP_S};
 use crate::timeline::{Change, Reading, Timeline};
 
-/// The longest that the worker goes on without reading its orders, but for one tick.
+/// The longest that the worker goes on without reading its orders, but for one tick, while frames are cheap.
 const SLICE: Duration = Duration::from_millis(8);
+/// A run that is behind gives the model this many times as long as a frame takes to make, up to a limit.
+const WORK_PER_FRAME: u32 = 3;
+const LONGEST_SLICE: Duration = Duration::from_millis(500);
+/// The timeline's bar is no wider than this, in pixels.
+const BAR_COLUMNS: usize = 2048;
 /// A long list of events is copied for the window no more often than this while the run plays.
 const EVENTS_EVERY: Duration = Duration::from_millis(250);
 
@@ -33,6 +38,10 @@ pub(super) struct Report {
     /// Whether the run has been further than this.
     in_past: bool,
     pub(super) events: Arc<Vec<Event>>,
+    /// As many of them as the timeline's bar can show.
+    pub(super) bar_events: Arc<Vec<Event>>,
+    /// How long this took to make.
+    cost: Duration,
     pub(super) change_times_s: Vec<f64>,
     /// The counts of the whole run, and of the moment on show. `None` unless the plots are shown.
     pub(super) readings: Option<(Vec<Arc<Reading>>, Arc<Reading>)>,
@@ -53,6 +62,10 @@ pub(super) struct Stage {
     pub(super) recorder: Option<Recorder>,
     pub(super) notices: Vec<Notice>,
     events: (Arc<Vec<Event>>, Instant),
+    bar_events: Arc<Vec<Event>>,
+    /// How long the last spell of work took, and the last report.
+    work_cost: Duration,
+    report_cost: Duration,
 }
 
 impl Stage {
@@ -69,10 +82,11 @@ impl Stage {
         self.seek_s = Some(t_s.min(timeline.end_s()).max(timeline.earliest_s()));
     }
 
-    /// Lets `more_s` pass. A run that cannot keep up falls no more than `most_behind_s` behind.
-    pub(super) fn play(&mut self, more_s: f64, most_behind_s: f64) {
+    /// Lets real time pass. A run that cannot keep up falls behind by little more than one round of its work.
+    pub(super) fn play(&mut self, elapsed_s: f64, speed: f64) {
         self.finish_seeking();
-        self.goal_s = (self.goal_s + more_s).min(self.playhead_s + most_behind_s);
+        let most_behind_s = elapsed_s + 0.1 + (self.work_cost + self.report_cost).as_secs_f64();
+        self.goal_s = (self.goal_s + elapsed_s * speed).min(self.playhead_s + most_behind_s * speed);
     }
 
     pub(super) fn pause(&mut self) {
@@ -157,12 +171,12 @@ impl Stage {
 
     fn work(&mut self) {
         self.finish_seeking();
-        let started = Instant::now();
-        while !self.is_settled() && started.elapsed() < SLICE {
+        let (started, slice) = (Instant::now(), (WORK_PER_FRAME * self.report_cost).clamp(SLICE, LONGEST_SLICE));
+        while !self.is_settled() && started.elapsed() < slice {
             // A video's frames follow simulated time, so the run stops for each, however slow that makes it.
             let due_s = self.recorder.as_mut().map_or(f64::INFINITY, |recorder| recorder.due_s(self.playhead_s));
             let next_s = self.goal_s.min(due_s);
-            let reached = self.watcher.advance_while(next_s, |_| started.elapsed() < SLICE);
+            let reached = self.watcher.advance_while(next_s, |_| started.elapsed() < slice);
             self.playhead_s = if reached { next_s } else { self.watcher.timeline.time_s() };
             if let Some(recorder) = self.recorder.as_mut().filter(|_| self.playhead_s >= due_s)
                 && let Err(error) = recorder.add(&self.watcher, due_s)
@@ -171,10 +185,11 @@ impl Stage {
                 self.notices.push(error.into());
             }
         }
+        self.work_cost = started.elapsed();
     }
 
     fn report(&mut self, orders: u64) -> Report {
-        let (timeline, (events, copied)) = (&self.watcher.timeline, &self.events);
+        let (started, timeline, (events, copied)) = (Instant::now(), &self.watcher.timeline, &self.events);
         let stale = events.len() != timeline.events().len() || events.last() != timeline.events().last();
         if stale
             && (timeline.events().len() < 1000
@@ -182,11 +197,15 @@ impl Stage {
                 || self.is_settled() && copied.elapsed() > SLICE)
         {
             self.events = (Arc::new(timeline.events().copied().collect()), Instant::now());
+            self.bar_events = thinned(&self.events.0, timeline.end_s());
         }
         let mut change_times_s: Vec<f64> = timeline.change_times_s().collect();
         change_times_s.dedup();
+        let frame = self.watcher.frame(self.playhead_s.min(timeline.time_s()));
+        let readings = self.plotting.then(|| timeline.all_readings_and_now()).flatten();
+        self.report_cost = started.elapsed();
         Report {
-            frame: self.watcher.frame(self.playhead_s.min(timeline.time_s())),
+            frame,
             orders,
             settled: self.is_settled(),
             steps: timeline.steps(),
@@ -194,14 +213,16 @@ impl Stage {
             end_s: timeline.end_s(),
             in_past: timeline.time_s() < timeline.end_s(),
             events: self.events.0.clone(),
+            bar_events: self.bar_events.clone(),
+            cost: self.report_cost,
             change_times_s,
-            readings: self.plotting.then(|| Some((timeline.all_readings(), timeline.readings().pop()?))).flatten(),
+            readings,
             recorded_s: self.recorder.as_ref().map(Recorder::length_s),
             notices: std::mem::take(&mut self.notices),
         }
     }
 
-    fn serve(mut self, inbox: &Receiver<Order>, outbox: &Sender<Report>) {
+    fn serve(mut self, inbox: &Receiver<Order>, outbox: &Sender<Report>, spent: &Receiver<Report>) {
         let (mut orders, mut reported) = (0, 0);
         loop {
             let next = if self.is_settled() && orders == reported {
@@ -216,6 +237,7 @@ impl Stage {
                 }
                 Err(TryRecvError::Disconnected) => return self.stop_recording(),
                 Err(TryRecvError::Empty) => {
+                    spent.try_iter().for_each(drop);
                     self.work();
                     // A frame is made only when the window has asked for something, or when the work is done.
                     if orders > reported || self.is_settled() {
@@ -228,12 +250,27 @@ impl Stage {
     }
 }
 
+/// Of a long list, the first event of each kind in each column of the timeline's bar.
+fn thinned(events: &Arc<Vec<Event>>, end_s: f64) -> Arc<Vec<Event>> {
+    if events.len() <= BAR_COLUMNS {
+        return events.clone();
+    }
+    let mut last_columns = [None; EventKind::ALL.len()];
+    let is_first = |event: &&Event| {
+        let column = Some((event.t_s / end_s * BAR_COLUMNS as f64) as usize);
+        std::mem::replace(&mut last_columns[event.kind as usize], column) != column
+    };
+    Arc::new(events.iter().filter(is_first).copied().collect())
+}
+
 pub(super) struct Worker {
     orders: Option<Sender<Order>>,
     pub(super) sent: u64,
     /// The number of the last order that made the run jump, and whether that may lead into the past.
     jump: (u64, bool),
     reports: Receiver<Report>,
+    /// Old reports go back, since freeing a large one takes time too.
+    spent: Sender<Report>,
     pub(super) report: Report,
     thread: Option<JoinHandle<()>>,
 }
@@ -250,11 +287,14 @@ impl Worker {
             recorder: None,
             notices: Vec::new(),
             events: (Arc::default(), Instant::now()),
+            bar_events: Arc::default(),
+            work_cost: Duration::ZERO,
+            report_cost: Duration::ZERO,
         };
-        let ((orders, inbox), (outbox, reports)) = (channel(), channel());
+        let ((orders, inbox), (outbox, reports), (spent, bin)) = (channel(), channel(), channel());
         let report = stage.report(0);
-        let thread = std::thread::spawn(move || stage.serve(&inbox, &outbox));
-        Self { orders: Some(orders), sent: 0, jump: (0, false), reports, report, thread: Some(thread) }
+        let thread = std::thread::spawn(move || stage.serve(&inbox, &outbox, &bin));
+        Self { orders: Some(orders), sent: 0, jump: (0, false), reports, spent, report, thread: Some(thread) }
     }
 
     pub(super) fn send(&mut self, order: impl FnOnce(&mut Stage) + Send + 'static) {
@@ -297,13 +337,15 @@ impl Worker {
 
     /// Takes the newest report, waiting up to `patience` for one that is current. Returns any notices.
     pub(super) fn receive(&mut self, patience: Duration) -> Vec<Notice> {
+        // One that takes longer than that to make is not worth waiting for.
+        let patience = if self.report.cost > patience { Duration::ZERO } else { patience };
         let (deadline, mut notices) = (Instant::now() + patience, Vec::new());
         loop {
             let wait =
                 if self.is_current() { Duration::ZERO } else { deadline.saturating_duration_since(Instant::now()) };
             let Ok(mut report) = self.reports.recv_timeout(wait) else { return notices };
             notices.append(&mut report.notices);
-            self.report = report;
+            _ = self.spent.send(std::mem::replace(&mut self.report, report));
         }
     }
 }

@@ -51,6 +51,13 @@ pub enum Figure {
         rounding: f32,
         fill: Colour,
     },
+    /// A grid of colours, row by row from the top, each blending into the next.
+    Wash {
+        min: Pixel,
+        max: Pixel,
+        columns: usize,
+        colours: Vec<Colour>,
+    },
     Line {
         points: Vec<Pixel>,
         closed: bool,

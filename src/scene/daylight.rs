@@ -2,7 +2,6 @@
 
 use super::canvas::circle_points;
 use super::{Canvas, Colour, Frame, Pixel, View, theme};
-use crate::level::Thing;
 use crate::map::Point;
 use crate::sim::{hour, is_night};
 
@@ -13,8 +12,8 @@ const FASTEST_SPEED: f64 = 6.0 * 3600.0;
 /// Darkens the map at night, if the hour matters to anything on it. Call it before `draw`.
 pub fn nightfall(canvas: &mut Canvas, frame: &Frame, view: &View, speed: f64) {
     let (level, params) = (&frame.level, &frame.level.params);
-    let keeps_hours = |thing: &Thing| matches!(thing, Thing::Person { .. } | Thing::Cat { .. } | Thing::Trap { .. });
-    let matters = params.awake_night_share != params.awake_day_share || level.things.iter().any(keeps_hours);
+    let keeps_hours = ["person", "cat", "trap"].into_iter().any(|noun| frame.contents.has(noun));
+    let matters = params.awake_night_share != params.awake_day_share || keeps_hours;
     // Twilight takes the first hour of the night and the last.
     let is_dark = |minutes: i32| is_night((hour(params, frame.t_s) + f64::from(minutes) / 60.0).rem_euclid(24.0));
     let darkness = (0..60).take_while(|&minutes| is_dark(-minutes - 1) && is_dark(minutes)).count() as f32 / 60.0;

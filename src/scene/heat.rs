@@ -44,10 +44,9 @@ impl Heat {
     pub(super) fn draw(&self, canvas: &mut Canvas, view: &View) {
         let most_s = self.time_s.iter().copied().fold(0.0, f64::max);
         for (square, time_s) in self.squares.cells().zip(&self.time_s).filter(|(_, time_s)| **time_s > 0.0) {
-            let fill = shade(1.0 + (time_s / most_s).log10() as f32 / 3.0);
             if view.shows(square.as_dvec2() * self.square_m, self.square_m) {
                 let [a, b] = [square, square + 1].map(|corner| view.pixel(corner.as_dvec2() * self.square_m));
-                canvas.rectangle(a, b, 0.0, fill);
+                canvas.rectangle(a, b, 0.0, shade(1.0 + (time_s / most_s).log10() as f32 / 3.0));
             }
         }
     }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::heat::{Ramp, shade_in};
 use super::{Align, Canvas, Colour, Frame, Pixel, View, theme};
-use crate::level::Thing;
 use crate::map::{Buildings, Cell, CellBox, Map, Point};
 use crate::sim::{FirstArrival, RiskMap};
 use crate::units::span_text;
@@ -14,6 +13,9 @@ const RISK: Ramp = [[255.0, 120.0, 130.0, 120.0], [220.0, 25.0, 60.0, 205.0], [8
 /// From early to late.
 const ARRIVAL: Ramp = [[75.0, 45.0, 140.0, 175.0], [30.0, 170.0, 165.0, 190.0], [205.0, 235.0, 70.0, 215.0]];
 const SCENT_M: f64 = 0.12;
+/// With more marks or squares than this in view, only the strongest in each few pixels is drawn.
+const MOST_SPOTS: usize = 10_000;
+const PATCH_PX: f32 = 5.0;
 
 /// When each building was first entered.
 #[derive(Clone, Debug)]
@@ -24,15 +26,15 @@ pub struct Arrivals {
 
 /// What a layer's colours mean.
 pub(super) struct Key {
-    title: String,
-    ramp: Ramp,
+    pub(super) title: String,
+    pub(super) ramp: Ramp,
     /// The meaning of its two ends, or nothing while the layer is empty.
-    ends: Option<[String; 2]>,
+    pub(super) ends: Option<[String; 2]>,
 }
 
 /// Draws those that the frame holds, and returns their keys.
 pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View) -> Vec<Key> {
-    let has_people = frame.level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
+    let has_people = frame.contents.has("person");
     let keys = [
         frame.arrivals.as_ref().map(|arrivals| first_arrivals(canvas, view, frame, arrivals)),
         frame.risk.as_ref().map(|map| risk(canvas, view, map, has_people)),
@@ -43,22 +45,53 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View) -> Vec<Key> 
 
 fn scent(canvas: &mut Canvas, view: &View, marks: &[(Point, f64)]) -> Key {
     let radius = ((SCENT_M * view.px_per_m) as f32).clamp(2.0 * canvas.scale, 14.0 * canvas.scale);
-    for &(at, strength) in marks.iter().filter(|(at, _)| view.shows(*at, SCENT_M)) {
-        canvas.circle(view.pixel(at), radius, shade_in(&SCENT, strength as f32));
+    let spots = marks.iter().filter(|(at, _)| view.shows(*at, SCENT_M)).map(|&(at, strength)| (at, strength as f32));
+    if spots.clone().nth(MOST_SPOTS).is_some() {
+        patches(canvas, view, spots, 0.0, |strength| shade_in(&SCENT, strength));
+    } else {
+        spots.for_each(|(at, strength)| canvas.circle(view.pixel(at), radius, shade_in(&SCENT, strength)));
     }
     let ends = (!marks.is_empty()).then(|| ["faint".into(), "fresh".into()]);
     Key { title: "Scent marks".into(), ramp: SCENT, ends }
+}
+
+/// The greatest value in each patch of the view. A patch is a whole number of squares of `square_m`, if that is not 0.
+fn patches(
+    canvas: &mut Canvas,
+    view: &View,
+    spots: impl Iterator<Item = (Point, f32)>,
+    square_m: f64,
+    shade: impl Fn(f32) -> Colour,
+) {
+    let least_m = f64::from(PATCH_PX * canvas.scale) / view.px_per_m;
+    let side_m = if square_m > 0.0 { (least_m / square_m).ceil() * square_m } else { least_m };
+    let first = ((view.centre - view.size_m() / 2.0) / side_m).floor();
+    let grid = CellBox { min: Cell::ZERO, max: (view.size_m() / side_m).as_ivec2() + 1 };
+    let (columns, mut most) = (grid.size().x, vec![0.0; grid.size().element_product() as usize]);
+    for (at, value) in spots {
+        let patch = (at / side_m - first).as_ivec2().clamp(grid.min, grid.max);
+        let most = &mut most[(patch.y * columns + patch.x) as usize];
+        *most = value.max(*most);
+    }
+    for (patch, most) in grid.cells().zip(most).filter(|(_, most)| *most > 0.0) {
+        let [a, b] = [patch, patch + 1].map(|corner| view.pixel((first + corner.as_dvec2()) * side_m));
+        canvas.rectangle(a, b, 0.0, shade(most));
+    }
 }
 
 /// Contacts with people or, where there are none to meet, between rodents. The scale is logarithmic.
 fn risk(canvas: &mut Canvas, view: &View, map: &RiskMap, has_people: bool) -> Key {
     let count = |kinds: &[u32; 4]| if has_people { kinds[2] + kinds[3] } else { kinds[0] + kinds[1] };
     let most = map.squares.iter().map(|(.., kinds)| count(kinds)).max().unwrap_or(0);
-    for (column, row, kinds) in map.squares.iter().filter(|(.., kinds)| count(kinds) > 0) {
-        let corner = Point::new(*column as f64, *row as f64) * map.side_m;
-        if view.shows(corner, map.side_m) {
-            let share = (count(kinds) as f32).ln() / (most.max(2) as f32).ln();
-            canvas.rectangle(view.pixel(corner), view.pixel(corner + map.side_m), 0.0, shade_in(&RISK, share));
+    let shade = |count: f32| shade_in(&RISK, count.ln() / (most.max(2) as f32).ln());
+    let corner = |column: usize, row: usize| Point::new(column as f64, row as f64) * map.side_m;
+    let squares = map.squares.iter().map(|(column, row, kinds)| (corner(*column, *row), count(kinds) as f32));
+    let squares = squares.filter(|&(corner, count)| count > 0.0 && view.shows(corner, map.side_m));
+    if squares.clone().nth(MOST_SPOTS).is_some() {
+        patches(canvas, view, squares.map(|(corner, count)| (corner + map.side_m / 2.0, count)), map.side_m, shade);
+    } else {
+        for (corner, count) in squares {
+            canvas.rectangle(view.pixel(corner), view.pixel(corner + map.side_m), 0.0, shade(count));
         }
     }
     let title = if has_people { "Contacts with people" } else { "Contacts between rodents" };
@@ -74,9 +107,10 @@ fn first_arrivals(canvas: &mut Canvas, view: &View, frame: &Frame, Arrivals { bu
         let Some(building) = buildings.list.get(index) else { continue };
         let inside = |cell: Cell| buildings.at(map, cell) == Some(index);
         fill(canvas, view, map, building.bounds, inside, shade_in(&ARRIVAL, (t_s / latest_s) as f32));
-        let words = span_text(t_s);
         let width_px = (f64::from(building.bounds.size().x) * map.cell_m() * view.px_per_m) as f32;
-        if width_px > 1.6 * canvas.text_width(11.0, &words) + 16.0 * canvas.scale && view.shows(building.middle, 0.0) {
+        let room_px = (width_px - 16.0 * canvas.scale) / 1.6;
+        let words = (room_px > 0.0 && view.shows(building.middle, 0.0)).then(|| span_text(t_s));
+        if let Some(words) = words.filter(|words| canvas.text_width(11.0, words) < room_px) {
             canvas.tag(view.pixel(building.middle), 11.0, words, theme::INK);
         }
     }

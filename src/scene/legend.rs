@@ -2,8 +2,8 @@
 
 use super::mouse::{self, Coat, Pose};
 use super::{Align, Canvas, Frame, Pixel, heat, neighbours, sites, theme};
-use crate::level::{Condition, Level, Sex, SpeciesId, Thing, TrapKind};
-use crate::sim::{Desire, Role, Stage};
+use crate::level::{Level, Sex, SpeciesId, Thing, TrapKind};
+use crate::sim::{Desire, Role};
 
 const TEXT: f32 = 13.0;
 const GAP: f32 = 13.0;
@@ -84,11 +84,10 @@ pub fn species_in(level: &Level) -> Vec<SpeciesId> {
 /// The most needed first.
 fn entries(frame: &Frame) -> Vec<(Symbol, String)> {
     let level = &frame.level;
-    let has = |noun: &str| level.things.iter().any(|thing| thing.noun() == noun);
+    let has = |noun: &str| frame.contents.has(noun);
     let sleeps = level.params.awake_night_share.min(level.params.awake_day_share) < 1.0;
-    let may_conceive =
-        frame.animals.len() > 1 || frame.animals.iter().any(|animal| animal.condition == Condition::Pregnant);
-    let has_pups = has("nest") || frame.animals.iter().any(|animal| animal.stage == Stage::Pup);
+    let may_conceive = frame.animals.len() > 1 || frame.crowd.counts.pregnant > 0;
+    let has_pups = has("nest") || frame.crowd.counts.pups > 0;
     let has_danger = has("cat") || has("person") || has("vehicle");
     let rodents = [
         (Symbol::Heat, "time spent, little to much", frame.heat.is_some()),
@@ -116,7 +115,7 @@ fn entries(frame: &Frame) -> Vec<(Symbol, String)> {
     ];
     let listed = |(symbol, label, applies): (Symbol, &str, bool)| applies.then(|| (symbol, label.to_owned()));
     // The house mouse is the one with no saddle.
-    let species = species_in(level).into_iter().filter(|id| theme::saddle(*id).is_some());
+    let species = frame.contents.species.iter().copied().filter(|id| theme::saddle(*id).is_some());
     let species = species.map(|id| (Symbol::Species(id), level.species(id).label()));
     rodents.into_iter().filter_map(listed).chain(species).chain(others.into_iter().filter_map(listed)).collect()
 }

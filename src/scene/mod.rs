@@ -1,7 +1,11 @@
 //! What a moment looks like. The window and the video painter both draw the ground and one display list from here.
 
 mod canvas;
+mod contents;
+mod crowd;
 mod daylight;
+mod density;
+mod detail;
 pub mod ground;
 mod heat;
 mod household;
@@ -23,7 +27,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub use canvas::{Align, Canvas, Colour, Figure, Pixel};
+pub use crowd::{Counts, Crowd};
 pub use daylight::{nightfall, sun_or_moon};
+pub use density::Density;
+pub use detail::Detail;
 pub use heat::Heat;
 pub use layers::Arrivals;
 pub use legend::{Symbol, legend, species_in};
@@ -48,6 +55,8 @@ pub struct Frame {
     pub level: Arc<Level>,
     /// In order of number.
     pub animals: Vec<Animal>,
+    pub crowd: Crowd,
+    pub(crate) contents: contents::Contents,
     pub neighbours: Vec<Neighbour>,
     pub sites: Vec<Site>,
     /// Each runs from its oldest place to the animal's place now.
@@ -72,6 +81,8 @@ impl Frame {
         let (heat, scent, risk, arrivals, inspection) = Default::default();
         Self {
             t_s,
+            crowd: Crowd::of(&animals, level.map.size_m()),
+            contents: contents::Contents::of(&level),
             level,
             animals,
             neighbours,
@@ -124,11 +135,15 @@ pub type Overlays = std::collections::BTreeSet<Overlay>;
 /// Adds all that lies on the ground: overlays, things and animals. The ground itself is drawn first, from `ground`.
 pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
     let (map, params) = (&frame.level.map, &frame.level.params);
-    let in_view = |reach_m: f64| frame.animals.iter().filter(move |animal| view.shows(animal.at, reach_m));
+    let detail = Detail::of(frame, view);
+    let density_share = detail.density_share();
+    // It lies under the maps that the user has asked for.
+    let density = (density_share > 0.0).then(|| Density::of(frame, view, canvas.scale));
+    let mut keys = Vec::from_iter(density.map(|density| density.draw(canvas, view, density_share)));
     if let Some(heat) = &frame.heat {
         heat.draw(canvas, view);
     }
-    let keys = layers::draw(canvas, frame, view);
+    keys.extend(layers::draw(canvas, frame, view));
     if shown.contains(&Overlay::Grid) {
         overlays::grid(canvas, view, map);
     }
@@ -137,41 +152,48 @@ pub fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
         frame.level.zones.iter().for_each(|zone| overlays::zone(canvas, view, zone));
     }
     if shown.contains(&Overlay::Discs) {
-        for animal in in_view(params.perception_m)
-            .filter(|animal| animal.motion != "asleep" && animal.stage != Stage::Pup)
-            .take(overlays::MOST_DISCS)
-        {
-            overlays::disc(canvas, view, map, animal.at, params.perception_m, theme::coat(animal.sex).faded(0.6));
-        }
+        overlays::discs(canvas, view, frame, &detail.animals_within(frame, view, params.perception_m));
     }
     if let Some(inspection) = &frame.inspection {
         overlays::senses(canvas, view, map, inspection);
         inspection.navigation.iter().for_each(|it| sensor::on_map(canvas, view, it, params.sensor_cell_m));
     }
-    for (sex, trail) in &frame.trails {
-        overlays::trail(canvas, view, trail, theme::coat(*sex));
+    for (sex, trail) in frame.trails.iter().filter(|_| density_share < 1.0) {
+        let colour = theme::coat(*sex).faded(1.0 - density_share);
+        overlays::trail(canvas, view, trail, colour, if detail.is_crowded() { 2 } else { overlays::TRAIL_PARTS });
     }
     frame.replay.iter().for_each(|replay| replay.draw(canvas, frame, view, shown));
-    let margin_m = 3.0 * params.body_length_m + 40.0 / view.px_per_m;
-    let length_px = mouse::drawn_length_px(canvas, view, params.body_length_m, in_view(margin_m).count());
+    let length_px = mouse::drawn_length_px(canvas, view, params.body_length_m, detail.in_view);
     let symbol_px = ((SYMBOL_M * view.px_per_m) as f32).clamp(5.0 * canvas.scale, 14.0 * canvas.scale);
     let symbol_px = symbol_px.max((params.body_length_m * view.px_per_m) as f32 * 0.8);
-    let own_px = |animal: &Animal| mouse::own_length_px(view, &frame.level, animal, length_px);
     sites::draw(canvas, frame, view, symbol_px);
-    if let Some(inspection) = &frame.inspection {
+    let animals = detail.animals(frame, view);
+    let has_bodies = !detail.is_crowded() && length_px >= mouse::SMALLEST_BODY_PX * canvas.scale;
+    let own_px = |animal: &Animal| mouse::own_length_px(view, &frame.level, animal, length_px);
+    let point_out = |canvas: &mut Canvas, inspection: &Inspection, length_px: f32| {
+        let own_px = mouse::own_length_px(view, &frame.level, &inspection.animal, length_px);
         household::draw(canvas, frame, view, inspection, symbol_px.max(length_px));
-        overlays::selection(canvas, view.pixel(inspection.animal.at), own_px(&inspection.animal).max(length_px));
-    }
+        overlays::selection(canvas, view.pixel(inspection.animal.at), own_px.max(length_px));
+    };
+    frame.inspection.iter().filter(|_| !detail.is_crowded()).for_each(|it| point_out(canvas, it, length_px));
     // Pups lie under their mother, and a mating male is drawn on top.
     let layer = |animal: &Animal| if animal.stage == Stage::Pup { 0 } else { 1 + u8::from(animal.sex == Sex::Male) };
-    for nth in 0..3 {
-        in_view(margin_m)
-            .filter(|animal| layer(animal) == nth)
-            .for_each(|animal| mouse::animal(canvas, view, &frame.level, animal, length_px));
+    for animal in (0..3).flat_map(|nth| animals.iter().filter(move |animal| layer(animal) == nth)) {
+        if has_bodies {
+            mouse::animal(canvas, view, &frame.level, animal, length_px);
+        } else {
+            mouse::mark(canvas, view, animal, own_px(animal), 1.0 - density_share);
+        }
     }
     neighbours::draw(canvas, frame, view, (1.3 * symbol_px).clamp(9.0 * canvas.scale, 18.0 * canvas.scale));
-    if length_px >= mouse::SMALLEST_BODY_PX * canvas.scale {
-        in_view(margin_m).for_each(|animal| mouse::annotate(canvas, view, animal, own_px(animal), shown));
+    for animal in animals.iter().filter(|_| has_bodies) {
+        mouse::annotate(canvas, view, animal, own_px(animal), shown);
+    }
+    // In a crowd the selected mouse is drawn whole, and over all the others.
+    if let Some(inspection) = frame.inspection.as_ref().filter(|_| detail.is_crowded()) {
+        let alone_px = mouse::drawn_length_px(canvas, view, params.body_length_m, 1);
+        point_out(canvas, inspection, alone_px);
+        mouse::animal(canvas, view, &frame.level, &inspection.animal, alone_px);
     }
     layers::keys(canvas, view, keys);
 }

@@ -1,7 +1,9 @@
 //! A mouse from above, and its badges.
 
 use std::f32::consts::TAU;
+use std::sync::LazyLock;
 
+use super::detail::MOST_BODIES;
 use super::{Align, Canvas, Colour, Overlay, Overlays, Pixel, View, theme};
 use crate::level::{Condition, Level, Sex};
 use crate::map::{Map, Point};
@@ -13,6 +15,12 @@ pub(super) const SMALLEST_BODY_PX: f32 = 11.0;
 /// Among many, no mouse is enlarged beyond this, or it would hide the room that it is in.
 const LONGEST_DRAWN_M: f64 = 1.5;
 
+/// A body: round at the rump, pointed at the nose. In its length forward, and in its girth sideways.
+static TEARDROP: LazyLock<[Pixel; 22]> = LazyLock::new(|| {
+    let angles = std::array::from_fn(|k| TAU * k as f32 / 22.0);
+    angles.map(|angle| Pixel::new(0.5 * angle.cos(), 1.14 * angle.sin() * (angle / 2.0).sin().powf(0.5)))
+});
+
 /// Of an adult house mouse. True to scale when zoomed in, and otherwise enlarged: the less so the more mice there are.
 pub(super) fn drawn_length_px(canvas: &Canvas, view: &View, body_length_m: f64, mice_in_view: usize) -> f32 {
     let true_px = (body_length_m * view.px_per_m) as f32;
@@ -21,8 +29,8 @@ pub(super) fn drawn_length_px(canvas: &Canvas, view: &View, body_length_m: f64, 
     match mice_in_view {
         ..=20 => true_px.max(18.0 * canvas.scale),
         21..=100 => true_px.max(in_room(18.0)),
-        101..=600 => true_px.max(in_room(12.0)),
-        601..=5000 => true_px.max(6.5 * canvas.scale),
+        101..=MOST_BODIES => true_px.max(in_room(12.0)),
+        many if many <= 5000 => true_px.max(6.5 * canvas.scale),
         _ => true_px.clamp(5.0 * canvas.scale, 10.0 * canvas.scale),
     }
 }
@@ -88,19 +96,24 @@ impl Pose {
     }
 }
 
+/// Litter mates share one place, so they are drawn in a huddle round it. Also returns a pup's way from the middle.
+fn seat(view: &View, animal: &Animal, length_px: f32) -> (Pixel, Option<Pixel>) {
+    let huddle = (animal.stage == Stage::Pup).then(|| Pixel::from_angle((animal.id.0 % 377) as f32 * 2.4));
+    (view.pixel(animal.at) + huddle.unwrap_or_default() * 0.7 * length_px, huddle)
+}
+
+pub(super) fn mark(canvas: &mut Canvas, view: &View, animal: &Animal, length_px: f32, opacity: f32) {
+    let (coat, (at, _), half) = (Coat::of(animal), seat(view, animal, length_px), length_px * 0.32);
+    match animal.sex {
+        Sex::Female => canvas.circle(at, half * 1.15, coat.fur.faded(opacity)),
+        Sex::Male => canvas.rectangle(at - half, at + half, 0.0, coat.fur.faded(opacity)),
+    }
+    coat.saddle.into_iter().for_each(|saddle| canvas.circle(at, half * 0.6, saddle.faded(opacity)));
+}
+
 pub(super) fn animal(canvas: &mut Canvas, view: &View, level: &Level, animal: &Animal, usual_px: f32) {
     let (map, coat, length_px) = (&level.map, Coat::of(animal), own_length_px(view, level, animal, usual_px));
-    // Litter mates share one place, so they are drawn in a huddle round it.
-    let huddle = (animal.stage == Stage::Pup).then(|| Pixel::from_angle((animal.id.0 % 377) as f32 * 2.4));
-    let at = view.pixel(animal.at) + huddle.unwrap_or_default() * 0.7 * length_px;
-    if usual_px < SMALLEST_BODY_PX * canvas.scale {
-        let half = length_px * 0.32;
-        match animal.sex {
-            Sex::Female => canvas.circle(at, half * 1.15, coat.fur),
-            Sex::Male => canvas.rectangle(at - half, at + half, 0.0, coat.fur),
-        }
-        return coat.saddle.into_iter().for_each(|saddle| canvas.circle(at, half * 0.6, saddle));
-    }
+    let (at, huddle) = seat(view, animal, length_px);
     if let Some(way) = huddle {
         return body(canvas, &Pose { at, facing: way, length_px, curl: 0.0, stretch: 1.0 }, coat);
     }
@@ -126,15 +139,12 @@ pub(super) fn body(canvas: &mut Canvas, pose: &Pose, Coat { fur, saddle, pregnan
     let tail = pose.tail();
     canvas.line(tail[..5].iter().copied(), (length / scale * 0.05).max(1.3), theme::TAIL);
     canvas.line(tail[4..].iter().copied(), (length / scale * 0.035).max(1.0), theme::TAIL);
-    // A teardrop: round at the rump, pointed at the nose.
     let girth = if pregnant { 0.26 } else { 0.2 };
-    let outline = (0..22)
-        .map(|k| TAU * k as f32 / 22.0)
-        .map(|angle| pose.point(0.5 * angle.cos(), 1.14 * girth * angle.sin() * (angle / 2.0).sin().powf(0.5)));
-    canvas.convex(outline.clone(), fur);
+    let outline = TEARDROP.map(|corner| pose.point(corner.x, girth * corner.y));
+    canvas.convex(outline, fur);
     if let Some(saddle) = saddle {
         let centre = pose.point(-0.2, 0.0);
-        canvas.convex(outline.clone().map(|corner| centre + (corner - pose.at) * 0.52), saddle);
+        canvas.convex(outline.map(|corner| centre + (corner - pose.at) * 0.52), saddle);
     }
     canvas.ring(outline, edge, theme::INK);
     for aside in [-1.0, 1.0] {

@@ -3,15 +3,19 @@
 use std::f64::consts::TAU;
 
 use super::canvas::circle_points;
-use super::{Canvas, Colour, Figure, Pixel, View, theme};
+use super::{Canvas, Colour, Figure, Frame, Pixel, View, theme};
 use crate::level::Zone;
 use crate::map::{Map, Point, direction};
-use crate::sim::Inspection;
+use crate::sim::{Animal, Inspection, Stage};
 
 /// More than this would be a blur, and slow.
-pub(super) const MOST_DISCS: usize = 200;
+const MOST_DISCS: usize = 200;
 const MOST_SIGHT_LINES: usize = 40;
 const RAYS: usize = 360;
+/// Among more mice than this, the rays of all discs together are limited.
+const MANY_MICE: usize = 1000;
+const MOST_RAYS: usize = 12_000;
+pub(super) const TRAIL_PARTS: usize = 10;
 const TRAIL_WIDTH_M: f64 = 0.006;
 
 /// The grid's edge is a wall, so it is drawn as one.
@@ -54,10 +58,20 @@ pub(super) fn zone(canvas: &mut Canvas, view: &View, zone: &Zone) {
     );
 }
 
+/// Of the first of these animals that perceive anything.
+pub(super) fn discs(canvas: &mut Canvas, view: &View, frame: &Frame, animals: &[&Animal]) {
+    let awake = animals.iter().filter(|animal| animal.motion != "asleep" && animal.stage != Stage::Pup);
+    let (awake, level) = (Vec::from_iter(awake.take(MOST_DISCS)), &frame.level);
+    let rays = if frame.animals.len() > MANY_MICE { RAYS.min(MOST_RAYS / awake.len().max(1)) } else { RAYS };
+    for animal in awake {
+        disc(canvas, view, &level.map, animal.at, level.params.perception_m, rays, theme::coat(animal.sex).faded(0.6));
+    }
+}
+
 /// The perception disc, less what walls hide.
-pub(super) fn disc(canvas: &mut Canvas, view: &View, map: &Map, eye: Point, radius_m: f64, colour: Colour) {
+fn disc(canvas: &mut Canvas, view: &View, map: &Map, eye: Point, radius_m: f64, rays: usize, colour: Colour) {
     // Rays start askew, or some would run exactly along cell edges.
-    let ways = (0..RAYS).map(|ray| direction(TAU * (ray as f64 + 0.37) / RAYS as f64));
+    let ways = (0..rays).map(|ray| direction(TAU * (ray as f64 + 0.37) / rays as f64));
     let rim: Vec<Pixel> = ways.map(|way| view.pixel(eye + way * map.open_distance(eye, way, radius_m))).collect();
     canvas.figures.push(Figure::Fan { centre: view.pixel(eye), rim, fill: colour.faded(0.2) });
 }
@@ -67,7 +81,7 @@ pub(super) fn senses(canvas: &mut Canvas, view: &View, map: &Map, inspection: &I
     let Inspection { animal, perception_m, noticed, target, .. } = inspection;
     let eye = view.pixel(animal.at);
     if animal.motion != "asleep" {
-        disc(canvas, view, map, animal.at, *perception_m, theme::ACCENT);
+        disc(canvas, view, map, animal.at, *perception_m, RAYS, theme::ACCENT);
         canvas.ring(circle_points(eye, (perception_m * view.px_per_m) as f32, 96), 1.0, theme::ACCENT.faded(0.55));
     }
     for other in noticed.iter().take(MOST_SIGHT_LINES) {
@@ -95,19 +109,18 @@ pub(super) fn selection(canvas: &mut Canvas, at: Pixel, length_px: f32) {
     canvas.ring(circle_points(at, radius, 40), 2.0, theme::ACCENT);
 }
 
-/// It fades towards its older end.
-pub(super) fn trail(canvas: &mut Canvas, view: &View, places: &[Point], colour: Colour) {
-    const PARTS: usize = 10;
+/// It fades towards its older end, in so many parts.
+pub(super) fn trail(canvas: &mut Canvas, view: &View, places: &[Point], colour: Colour, parts: usize) {
     // Close up, a hairline would be lost beside the mouse.
     let width = ((TRAIL_WIDTH_M * view.px_per_m) as f32 / canvas.scale).clamp(2.2, 4.0);
     let legs = places.len().saturating_sub(1);
-    for part in 0..PARTS {
-        let stretch = &places[(legs * part / PARTS).min(places.len())..places.len().min(legs * (part + 1) / PARTS + 1)];
+    for part in 0..parts {
+        let stretch = &places[(legs * part / parts).min(places.len())..places.len().min(legs * (part + 1) / parts + 1)];
         if stretch.len() > 1 && stretch.iter().any(|&place| view.shows(place, 1.0)) {
             canvas.line(
                 stretch.iter().map(|&place| view.pixel(place)),
                 width,
-                colour.faded(0.9 * ((part + 1) as f32 / PARTS as f32).powf(0.8)),
+                colour.faded(0.9 * ((part + 1) as f32 / parts as f32).powf(0.8)),
             );
         }
     }

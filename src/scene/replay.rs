@@ -72,7 +72,7 @@ impl Replay {
             let past = animal.between(t_s - TRAIL_S, t_s);
             let unbroken = past.chunk_by(|from, to| to.t_s - from.t_s <= animal.max_gap_s).next_back();
             let places = unbroken.unwrap_or_default().iter().map(|fix| fix.at).chain([*at]);
-            overlays::trail(canvas, view, &Vec::from_iter(places), TRAIL);
+            overlays::trail(canvas, view, &Vec::from_iter(places), TRAIL, overlays::TRAIL_PARTS);
         }
         for (animal, (at, facing)) in poses {
             let pixel = view.pixel(at);

@@ -9,10 +9,13 @@ use crate::sim::SiteStatus;
 
 /// Below this width a symbol loses its fine detail.
 const SMALLEST_DETAIL_PX: f32 = 11.0;
+/// With more sites than this in view, food and nests are plain dots.
+const MOST_SYMBOLS: usize = 500;
 
 pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, size: f32) {
     let px = |length_m: f64| (length_m * view.px_per_m) as f32;
-    frame.level.things.iter().for_each(|thing| trap_rows(canvas, view, thing));
+    let are_many = frame.sites.iter().filter(|site| view.shows(site.at, 0.0)).nth(MOST_SYMBOLS).is_some();
+    frame.contents.traps.iter().for_each(|&index| trap_rows(canvas, view, &frame.level.things[index]));
     for site in &frame.sites {
         let (at, thing) = (view.pixel(site.at), frame.level.things.get(site.origin));
         let (reach_m, kind) = match thing {
@@ -30,6 +33,8 @@ pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View, size: f32) {
             }
         };
         match site.status {
+            SiteStatus::Food { .. } if are_many => canvas.circle(at, 0.45 * size, theme::FOOD),
+            SiteStatus::Nest if are_many => canvas.circle(at, 0.45 * size, theme::STRAW),
             SiteStatus::Food { stock_g, capacity_g } => food(canvas, at, size, (stock_g / capacity_g.max(1e-9)) as f32),
             SiteStatus::Nest => nest(canvas, at, size),
             SiteStatus::Trap { set, sprung, .. } => {

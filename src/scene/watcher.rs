@@ -148,7 +148,12 @@ impl Trails {
             trail.extend(knots);
             trail.drain(..trail.partition_point(|(t_s, _)| *t_s < oldest_s).saturating_sub(1));
         };
-        if self.of_all {
+        if let Some(run) = timeline.simulation().filter(|run| self.of_all && run.population() > MOST_TRAILS) {
+            // The others are never visited, which in a city would take as long as its step.
+            let first = Vec::from_iter(run.first_animals_at(now_s, MOST_TRAILS).iter().map(|animal| animal.id));
+            let selected = self.selected.filter(|id| !first.contains(id));
+            first.into_iter().chain(selected).for_each(|id| run.each_path(Some(id), &mut extend));
+        } else if self.of_all {
             let mut left = MOST_TRAILS;
             timeline.each_path(None, |id, knots| {
                 if left > 0 || Some(id) == self.selected {

@@ -100,7 +100,21 @@ impl Simulation {
         }
         let departed = self.world.resource::<Ledger>().departed.iter();
         animals.extend(departed.filter(|mouse| mouse.life.includes(t_s)).map(|mouse| mouse.seen_at(level, t_s)));
+        animals.sort_by_cached_key(|animal| animal.id);
+        animals
+    }
+
+    /// The first `most` of the same, at a cost that does not grow with the others.
+    pub(crate) fn first_animals_at(&self, t_s: f64, most: usize) -> Vec<Animal> {
+        let (level, is_now) = (self.level(), t_s >= self.time_s());
+        let entities = self.world.resource::<Roster>().entities();
+        let living = entities.filter_map(|entity| self.world.entity(entity).get_components::<(Looks, &Life)>().ok());
+        let living = living.filter(|(_, life)| is_now || life.includes(t_s)).take(most);
+        let mut animals = Vec::from_iter(living.map(|(looks, _)| animal(looks, level, t_s)));
+        let departed = self.world.resource::<Ledger>().departed.iter();
+        animals.extend(departed.filter(|mouse| mouse.life.includes(t_s)).map(|mouse| mouse.seen_at(level, t_s)));
         animals.sort_by_key(|animal| animal.id);
+        animals.truncate(most);
         animals
     }
 

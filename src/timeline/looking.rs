@@ -72,7 +72,14 @@ impl Timeline {
         self.readings.until(self.time_s(), self.simulation())
     }
 
-    /// The same up to `end_s`, wherever the run stands.
+    /// Both `all_readings` and the last of `readings`, for the cost of one count.
+    pub(crate) fn all_readings_and_now(&self) -> Option<(Vec<Arc<Reading>>, Arc<Reading>)> {
+        let so_far = self.readings();
+        let now = so_far.last()?.clone();
+        Some((if self.time_us() < self.end_us { self.all_readings() } else { so_far }, now))
+    }
+
+    /// The counts up to `end_s`, wherever the run stands.
     pub fn all_readings(&self) -> Vec<Arc<Reading>> {
         if self.time_us() < self.end_us { self.readings.all().to_vec() } else { self.readings() }
     }

@@ -1,6 +1,6 @@
 //! The counts of a run through time, for its plots.
 //!
-//! Readings start a second apart. Whenever they outgrow their room, every other one goes.
+//! Readings start a second apart, or more in a city. Whenever they outgrow their room, every other one goes.
 
 use std::sync::Arc;
 
@@ -12,6 +12,8 @@ use crate::units::{micros, seconds};
 const FINEST_INTERVAL_US: u64 = 1_000_000;
 /// However far apart the readings, desires are counted this often, or they would show one hour of the day.
 const LONGEST_GAP_US: u64 = 3_600_000_000;
+/// A reading visits every animal, so with more than this they are further apart in proportion.
+const ANIMALS_A_SECOND: usize = 20_000;
 const MOST_READINGS: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -68,7 +70,8 @@ impl Readings {
 
     /// Call it after each tick that has not been run before.
     pub(super) fn follow(&mut self, simulation: &Simulation) {
-        let gap_us = self.interval_us.min(LONGEST_GAP_US);
+        let least_us = FINEST_INTERVAL_US * simulation.population().div_ceil(ANIMALS_A_SECOND) as u64;
+        let gap_us = self.interval_us.max(least_us).min(LONGEST_GAP_US);
         if self.kept.last().is_some_and(|last| last.t_us / gap_us == simulation.time_us() / gap_us) {
             return;
         }

@@ -148,7 +148,13 @@ impl Tracks {
     }
 
     fn take(&mut self, simulation: &Simulation, t_us: u64) {
-        let animals = simulation.animals_at(seconds(t_us));
+        let (animals, population) = if simulation.population() > 2 * MOST_ANIMALS {
+            (simulation.first_animals_at(seconds(t_us), MOST_ANIMALS), simulation.population())
+        } else {
+            let animals = simulation.animals_at(seconds(t_us));
+            let population = animals.len();
+            (animals, population)
+        };
         let rodent = |animal: &Animal| {
             let &Animal { id, origin, at, facing, species, stage, sex, condition, desire, motion, .. } = animal;
             let look = place_in(&mut self.looks.rodents, Look { species, stage, sex, condition, desire, motion });
@@ -160,7 +166,7 @@ impl Tracks {
         };
         let mut neighbours = Vec::from_iter(simulation.neighbours_at(seconds(t_us)).into_iter().map(neighbour));
         neighbours.sort_by_key(|pose| pose.id);
-        let sample = Sample { t_us, steps: simulation.steps(), population: animals.len(), poses, neighbours };
+        let sample = Sample { t_us, steps: simulation.steps(), population, poses, neighbours };
         self.poses += sample.room();
         self.samples.push(Arc::new(sample));
     }

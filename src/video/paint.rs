@@ -1,6 +1,9 @@
 //! Turns a page into pixels.
 
-use tiny_skia::{FillRule, IntSize, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
+use tiny_skia::{
+    ColorU8, FillRule, FilterQuality, IntSize, LineJoin, Paint, Path, PathBuilder, Pattern, Pixmap, Rect, SpreadMode,
+    Stroke, Transform,
+};
 
 use super::ground::Ground;
 use super::lettering::{BASELINE, EM, Glyphs, printable};
@@ -62,6 +65,15 @@ fn draw(picture: &mut Pixmap, glyphs: &mut Glyphs, figure: &Figure, shift: Trans
                 picture.fill_rect(rect, &Paint { anti_alias: false, ..paint(*colour) }, Transform::identity(), None);
             }
         }
+        Figure::Wash { min, max, columns, colours } => {
+            let Some((grid, rect)) = wash(*columns, colours).zip(Rect::from_ltrb(min.x, min.y, max.x, max.y)) else {
+                return;
+            };
+            let place = Transform::from_scale(rect.width() / grid.width() as f32, rect.height() / grid.height() as f32)
+                .post_translate(min.x, min.y);
+            let shader = Pattern::new(grid.as_ref(), SpreadMode::Pad, FilterQuality::Bilinear, 1.0, place);
+            picture.fill_rect(rect, &Paint { shader, anti_alias: false, ..Paint::default() }, shift, None);
+        }
         Figure::Line { points, closed, width, colour } => {
             let stroke = Stroke { width: *width, line_join: LineJoin::Bevel, ..Stroke::default() };
             if let Some(path) = polyline(points, *closed) {
@@ -84,6 +96,15 @@ fn draw(picture: &mut Pixmap, glyphs: &mut Glyphs, figure: &Figure, shift: Trans
             }
         }
     }
+}
+
+/// A pixel for each colour.
+pub(super) fn wash(columns: usize, colours: &[Colour]) -> Option<Pixmap> {
+    let mut grid = Pixmap::new(columns as u32, (colours.len() / columns) as u32)?;
+    for (pixel, &Colour([r, g, b, a])) in grid.pixels_mut().iter_mut().zip(colours) {
+        *pixel = ColorU8::from_rgba(r, g, b, a).premultiply();
+    }
+    Some(grid)
 }
 
 fn paint(Colour([r, g, b, a]): Colour) -> Paint<'static> {

@@ -84,6 +84,11 @@ fn element(figure: &Figure) -> String {
             };
             format!("<rect {} {edge} {}/>", rectangle(*min, *max), ink("fill", *fill))
         }
+        Figure::Wash { min, max, columns, colours } => {
+            let png = super::paint::wash(*columns, colours).and_then(|grid| grid.encode_png().ok()).unwrap_or_default();
+            let (area, data) = (rectangle(*min, *max), base64(&png));
+            format!(r#"<image {area} preserveAspectRatio="none" xlink:href="data:image/png;base64,{data}"/>"#)
+        }
         Figure::Line { points, closed, width, colour } => format!(
             r#"<{} points="{}" fill="none" stroke-width="{}" {}/>"#,
             if *closed { "polygon" } else { "polyline" },

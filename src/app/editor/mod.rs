@@ -230,7 +230,7 @@ impl Editor {
             _ if sketch.form().is_some() => {
                 Gesture::Figure { points: vec![sketch.snap(at)], held: Some(at), typed: String::new() }
             }
-            (_, Tool::Select) => picking::pick(studio, at).map_or(Gesture::Panning { moved_px: 0.0 }, |what| {
+            (_, Tool::Select) => picking::grab(studio, at).map_or(Gesture::Panning { moved_px: 0.0 }, |what| {
                 actions.push(Action::Select(what));
                 Gesture::Carrying { what, from: at }
             }),
@@ -338,7 +338,7 @@ impl Editor {
                 Gesture::Idle
             }
             Gesture::Panning { moved_px } => {
-                actions.extend((f64::from(moved_px) <= CLICK_PX).then_some(Action::Select(Selection::Nothing)));
+                actions.extend((f64::from(moved_px) <= CLICK_PX).then(|| Action::Select(picking::click(studio, at))));
                 Gesture::Idle
             }
             Gesture::Stroke { .. } => Gesture::Idle,

@@ -7,7 +7,7 @@ use crate::app::revising::{Revision, removal};
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Clip, Edit, Thing, tidy};
 use crate::map::{Cell, CellBox, Point, nearest_on_segment, shapes};
-use crate::scene::{Overlay, neighbour_length_m};
+use crate::scene::{Detail, Overlay, neighbour_length_m};
 use crate::sim::Stage;
 
 /// Generous, because the target is often running.
@@ -44,6 +44,23 @@ pub(super) fn pick(studio: &Studio, at: Point) -> Option<Selection> {
         let zone = level.zones.iter().rposition(|zone| on_edge(&zone.shape.ring()));
         zone.filter(|_| studio.overlays.contains(&Overlay::Zones)).map(Selection::Zone)
     })
+}
+
+/// In a crowd some mouse is always within reach, so a drag there pans, unless it starts on the selected one.
+fn is_one_of_crowd(studio: &Studio, what: Selection) -> bool {
+    matches!(what, Selection::Animal(_))
+        && what != studio.selection
+        && Detail::of(studio.frame(), &studio.camera.view).is_crowded()
+}
+
+/// What a press takes hold of.
+pub(super) fn grab(studio: &Studio, at: Point) -> Option<Selection> {
+    pick(studio, at).filter(|what| !is_one_of_crowd(studio, *what))
+}
+
+/// What a click selects, if its press took hold of nothing.
+pub(super) fn click(studio: &Studio, at: Point) -> Selection {
+    pick(studio, at).filter(|what| is_one_of_crowd(studio, *what)).unwrap_or_default()
 }
 
 /// The thing of this kind that starts under the pointer, whatever sits on it and wherever it has gone since.

@@ -9,10 +9,10 @@ use crate::app::command::Command;
 use crate::app::look::{self, colour, note, section};
 use crate::app::revising::source;
 use crate::app::studio::{Selection, Studio};
-use crate::level::{Condition, Sex, Turn};
+use crate::level::Turn;
 use crate::map::{CellBox, Point, Side};
-use crate::scene::theme;
-use crate::sim::{AgentId, Desire, Inspection, Noticed, Role, Stage};
+use crate::scene::{Counts, theme};
+use crate::sim::{AgentId, Desire, Inspection, Noticed, Role};
 use crate::units::length_text;
 
 const MOST_LISTED: usize = 8;
@@ -46,15 +46,12 @@ fn overview(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         note(ui, &level.about);
     }
     section(ui, "Now");
-    let females = animals.iter().filter(|animal| animal.sex == Sex::Female).count();
-    let pregnant = animals.iter().filter(|animal| animal.condition == Condition::Pregnant).count();
-    let asleep = animals.iter().filter(|animal| animal.motion == "asleep").count();
+    let Counts { females, pregnant, asleep, juveniles, pups } = studio.frame().crowd.counts;
     let always = [("Females", females), ("Males", animals.len() - females), ("Pregnant", pregnant), ("Asleep", asleep)];
-    let at_stage = |stage: Stage| animals.iter().filter(|animal| animal.stage == stage).count();
     let in_role = |role: Role| studio.frame().neighbours.iter().filter(|other| other.role == role).count();
     let if_any = [
-        ("Juveniles", at_stage(Stage::Juvenile)),
-        ("Pups", at_stage(Stage::Pup)),
+        ("Juveniles", juveniles),
+        ("Pups", pups),
         ("Cats", in_role(Role::Cat)),
         ("People", in_role(Role::Person)),
         ("Vehicles", in_role(Role::Vehicle)),

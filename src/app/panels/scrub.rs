@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         );
     }
     // One mark to a pixel: the most prominent.
-    let shown = || report.events.iter().filter(|event| !studio.hidden_events.contains(&event.kind));
+    let shown = || report.bar_events.iter().filter(|event| !studio.hidden_events.contains(&event.kind));
     let mut columns = vec![None; bar.width().max(0.0) as usize + 1];
     for event in shown() {
         let yields = |kind: EventKind| theme::prominence(kind) <= theme::prominence(event.kind);

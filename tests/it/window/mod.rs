@@ -1,6 +1,7 @@
 //! The window. All but `real` drive it through egui_kittest, with no display.
 
 mod analysing;
+mod crowds;
 mod drawing;
 mod experimenting;
 mod filing;
