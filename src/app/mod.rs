@@ -23,6 +23,7 @@ mod revising;
 mod selection;
 mod shell;
 mod sleep;
+mod stage;
 mod studio;
 mod typing;
 mod worker;

@@ -13,8 +13,9 @@ use super::Workbench;
 use super::document::modified;
 
 const FILE_EVERY: Duration = Duration::from_secs(1);
-/// A new texture or shader reaches the screen late, so one more frame follows this long after the last busy one.
-const LAST_FRAME_AFTER: Duration = Duration::from_millis(400);
+/// One more frame follows this long after the last busy one: for a new texture or shader, which reaches the screen
+/// late, and for the chores that the workbench does twice a second.
+const LAST_FRAME_AFTER: Duration = Duration::from_millis(600);
 
 pub(super) fn plugin(app: &mut App) {
     // Bevy draws a frame whenever its own timeout is changed, so that cannot serve as the alarm.

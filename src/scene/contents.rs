@@ -2,28 +2,34 @@
 
 use crate::level::{Level, SpeciesId, Thing};
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Contents {
-    nouns: Vec<&'static str>,
     pub(super) species: Vec<SpeciesId>,
+    pub(super) food: bool,
+    pub(super) nests: bool,
+    pub(super) cats: bool,
+    pub(super) people: bool,
+    pub(super) vehicles: bool,
+    pub(super) exits: bool,
     /// Their places in the level's list.
     pub(super) traps: Vec<usize>,
 }
 
 impl Contents {
     pub(super) fn of(level: &Level) -> Self {
-        let mut contents = Self { nouns: Vec::new(), species: super::species_in(level), traps: Vec::new() };
+        let mut has = Self { species: level.species_present(), ..Self::default() };
         for (index, thing) in level.things.iter().enumerate() {
-            if !contents.has(thing.noun()) {
-                contents.nouns.push(thing.noun());
+            match thing {
+                Thing::Mouse { .. } | Thing::Mice { .. } => {}
+                Thing::Food { .. } => has.food = true,
+                Thing::Nest { .. } => has.nests = true,
+                Thing::Cat { .. } => has.cats = true,
+                Thing::Person { .. } => has.people = true,
+                Thing::Vehicle { .. } => has.vehicles = true,
+                Thing::Exit { .. } => has.exits = true,
+                Thing::Trap { .. } => has.traps.push(index),
             }
-            contents.traps.extend(matches!(thing, Thing::Trap { .. }).then_some(index));
         }
-        contents
-    }
-
-    /// By its `Thing::noun`.
-    pub(super) fn has(&self, noun: &str) -> bool {
-        self.nouns.contains(&noun)
+        has
     }
 }

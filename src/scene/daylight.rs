@@ -12,7 +12,7 @@ const FASTEST_SPEED: f64 = 6.0 * 3600.0;
 /// Darkens the map at night, if the hour matters to anything on it. Call it before `draw`.
 pub fn nightfall(canvas: &mut Canvas, frame: &Frame, view: &View, speed: f64) {
     let (level, params) = (&frame.level, &frame.level.params);
-    let keeps_hours = ["person", "cat", "trap"].into_iter().any(|noun| frame.contents.has(noun));
+    let keeps_hours = frame.contents.people || frame.contents.cats || !frame.contents.traps.is_empty();
     let matters = params.awake_night_share != params.awake_day_share || keeps_hours;
     // Twilight takes the first hour of the night and the last.
     let is_dark = |minutes: i32| is_night((hour(params, frame.t_s) + f64::from(minutes) / 60.0).rem_euclid(24.0));

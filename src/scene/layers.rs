@@ -34,7 +34,7 @@ pub(super) struct Key {
 
 /// Draws those that the frame holds, and returns their keys.
 pub(super) fn draw(canvas: &mut Canvas, frame: &Frame, view: &View) -> Vec<Key> {
-    let has_people = frame.contents.has("person");
+    let has_people = frame.contents.people;
     let keys = [
         frame.arrivals.as_ref().map(|arrivals| first_arrivals(canvas, view, frame, arrivals)),
         frame.risk.as_ref().map(|map| risk(canvas, view, map, has_people)),

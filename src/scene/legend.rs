@@ -2,7 +2,7 @@
 
 use super::mouse::{self, Coat, Pose};
 use super::{Align, Canvas, Frame, Pixel, heat, neighbours, sites, theme};
-use crate::level::{Level, Sex, SpeciesId, Thing, TrapKind};
+use crate::level::{Sex, SpeciesId, TrapKind};
 use crate::sim::{Desire, Role};
 
 const TEXT: f32 = 13.0;
@@ -66,29 +66,13 @@ impl Symbol {
     }
 }
 
-/// The species that start in a level or can come into it, in order.
-pub fn species_in(level: &Level) -> Vec<SpeciesId> {
-    let brings_any = |thing: &&Thing| match thing {
-        Thing::Exit { arrivals_d, .. } => *arrivals_d > 0.0,
-        other => other.mice() > 0,
-    };
-    let mut names = Vec::from_iter(level.things.iter().filter(brings_any).map(Thing::species));
-    names.sort_unstable();
-    names.dedup();
-    let mut species = Vec::from_iter(names.into_iter().filter_map(|name| level.species_named(name).ok()));
-    species.sort_unstable();
-    species.dedup();
-    species
-}
-
 /// The most needed first.
 fn entries(frame: &Frame) -> Vec<(Symbol, String)> {
-    let level = &frame.level;
-    let has = |noun: &str| frame.contents.has(noun);
+    let (level, has) = (&frame.level, &frame.contents);
     let sleeps = level.params.awake_night_share.min(level.params.awake_day_share) < 1.0;
     let may_conceive = frame.animals.len() > 1 || frame.crowd.counts.pregnant > 0;
-    let has_pups = has("nest") || frame.crowd.counts.pups > 0;
-    let has_danger = has("cat") || has("person") || has("vehicle");
+    let has_pups = has.nests || frame.crowd.counts.pups > 0;
+    let has_danger = has.cats || has.people || has.vehicles;
     let rodents = [
         (Symbol::Heat, "time spent, little to much", frame.heat.is_some()),
         (Symbol::Mouse(Sex::Female), "female", true),
@@ -96,16 +80,16 @@ fn entries(frame: &Frame) -> Vec<(Symbol, String)> {
     ];
     let others = [
         (Symbol::Pup, "pup", has_pups),
-        (Symbol::Food, "food", has("food")),
-        (Symbol::Nest, "nest", has("nest")),
-        (Symbol::Neighbour(Role::Cat), "cat", has("cat")),
-        (Symbol::Neighbour(Role::Person), "person", has("person")),
-        (Symbol::Neighbour(Role::Vehicle), "vehicle", has("vehicle")),
-        (Symbol::Trap { sprung: false }, "trap", has("trap")),
-        (Symbol::Trap { sprung: true }, "sprung", has("trap")),
-        (Symbol::Exit, "exit", has("exit")),
+        (Symbol::Food, "food", has.food),
+        (Symbol::Nest, "nest", has.nests),
+        (Symbol::Neighbour(Role::Cat), "cat", has.cats),
+        (Symbol::Neighbour(Role::Person), "person", has.people),
+        (Symbol::Neighbour(Role::Vehicle), "vehicle", has.vehicles),
+        (Symbol::Trap { sprung: false }, "trap", !has.traps.is_empty()),
+        (Symbol::Trap { sprung: true }, "sprung", !has.traps.is_empty()),
+        (Symbol::Exit, "exit", has.exits),
         (Symbol::Wants(Desire::Reproduction), "wants a mate", true),
-        (Symbol::Wants(Desire::Foraging), "wants food", has("food")),
+        (Symbol::Wants(Desire::Foraging), "wants food", has.food),
         (Symbol::Wants(Desire::Rest), "rests", sleeps),
         (Symbol::Wants(Desire::Flee), "flees", has_danger),
         (Symbol::Wants(Desire::Hide), "hides", has_danger),
@@ -115,7 +99,7 @@ fn entries(frame: &Frame) -> Vec<(Symbol, String)> {
     ];
     let listed = |(symbol, label, applies): (Symbol, &str, bool)| applies.then(|| (symbol, label.to_owned()));
     // The house mouse is the one with no saddle.
-    let species = frame.contents.species.iter().copied().filter(|id| theme::saddle(*id).is_some());
+    let species = has.species.iter().copied().filter(|id| theme::saddle(*id).is_some());
     let species = species.map(|id| (Symbol::Species(id), level.species(id).label()));
     rodents.into_iter().filter_map(listed).chain(species).chain(others.into_iter().filter_map(listed)).collect()
 }

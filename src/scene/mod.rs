@@ -33,7 +33,7 @@ pub use density::Density;
 pub use detail::Detail;
 pub use heat::Heat;
 pub use layers::Arrivals;
-pub use legend::{Symbol, legend, species_in};
+pub use legend::{Symbol, legend};
 pub use neighbours::length_m as neighbour_length_m;
 pub use replay::{MOST_REPLAYED, Replay};
 pub use scale_bar::scale_bar;

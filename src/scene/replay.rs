@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::mouse::{self, Coat};
 use super::{Canvas, Colour, Frame, Heat, Overlay, Overlays, Pixel, TRAIL_S, View, overlays, theme};
 use crate::analysis::{Fix, Method, Track};
-use crate::map::Point;
+use crate::map::{Map, Point};
 
 pub const MOST_REPLAYED: usize = 100;
 const FUR: Colour = Colour::rgb([255, 255, 255]);
@@ -52,20 +52,18 @@ impl Replay {
         self.0.iter().filter_map(move |animal| Some((animal.track.name.as_str(), animal.pose(t_s)?.0)))
     }
 
+    /// Where they have spent their time up to `t_s`.
+    pub(super) fn heat(&self, map: &Map, t_s: f64) -> Heat {
+        let (mut heat, on_map) = (Heat::new(map), |fix: Fix| fix.at.clamp(Point::ZERO, map.size_m()));
+        for animal in &self.0 {
+            let legs = animal.between(0.0, t_s).windows(2).filter(|leg| leg[1].t_s - leg[0].t_s <= animal.max_gap_s);
+            legs.for_each(|leg| heat.add(on_map(leg[0]), on_map(leg[1]), leg[1].t_s - leg[0].t_s));
+        }
+        heat
+    }
+
     pub(super) fn draw(&self, canvas: &mut Canvas, frame: &Frame, view: &View, shown: &Overlays) {
         let (t_s, level) = (frame.t_s, &frame.level);
-        // With simulated mice on the same floor, the heat is theirs alone.
-        if shown.contains(&Overlay::Heat) && frame.animals.is_empty() {
-            let mut heat = Heat::new(&level.map);
-            for animal in &self.0 {
-                let legs =
-                    animal.between(0.0, t_s).windows(2).filter(|leg| leg[1].t_s - leg[0].t_s <= animal.max_gap_s);
-                legs.for_each(|leg| {
-                    heat.add(on_map(leg[0].at, frame), on_map(leg[1].at, frame), leg[1].t_s - leg[0].t_s)
-                });
-            }
-            heat.draw(canvas, view);
-        }
         let length_px = mouse::drawn_length_px(canvas, view, level.params.body_length_m, self.0.len());
         let poses = Vec::from_iter(self.0.iter().filter_map(|animal| Some((animal, animal.pose(t_s)?))));
         for (animal, (at, _)) in poses.iter().filter(|_| shown.contains(&Overlay::Trails)) {
@@ -84,10 +82,6 @@ impl Replay {
             canvas.tag(name_at, 11.0, &animal.track.name, theme::INK);
         }
     }
-}
-
-fn on_map(at: Point, frame: &Frame) -> Point {
-    at.clamp(Point::ZERO, frame.level.map.size_m())
 }
 
 impl Replayed {

@@ -108,6 +108,10 @@ impl Watcher {
             ..Frame::bare(t_s, timeline.level().clone(), timeline.animals_at(t_s))
         };
         frame.recent.reverse();
+        // With simulated mice on the same floor, the heat is theirs alone.
+        if let Some(replay) = self.replay.as_ref().filter(|_| self.heat.is_some() && frame.animals.is_empty()) {
+            frame.heat = Some(Arc::new(replay.heat(&frame.level.map, t_s)));
+        }
         // An animal that has been picked up has left its trail behind, but one that sways has not.
         let params = &frame.level.params;
         let sway_m = if params.sway_m + params.tracker_noise_m > 0.0 { params.body_length_m } else { 0.0 };

@@ -1,4 +1,6 @@
 //! A run in the fewest words: its level at the start, and what the user changed when.
+//!
+//! A video's sidecar stores it in this very form, so old ones must stay readable.
 
 use std::sync::Arc;
 

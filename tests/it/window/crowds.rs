@@ -158,6 +158,18 @@ fn trails_in_a_crowd_are_those_of_the_first_thousand_and_the_selected() {
 }
 
 #[test]
+fn a_mouse_that_perceives_nothing_is_given_no_disc() {
+    let mut frame = first_frame(&town(1));
+    let discs = ["along_wall", "hiding", "asleep", "suckling", "trapped"].map(|motion| {
+        let mut canvas = Canvas::new(1.0);
+        frame.animals[0].motion = motion;
+        draw(&mut canvas, &frame, &view([100.0, 75.0], 4.0), &[Overlay::Discs].into());
+        canvas.figures.iter().filter(|figure| matches!(figure, Figure::Fan { .. })).count()
+    });
+    assert_eq!(discs, [1, 1, 0, 0, 0]);
+}
+
+#[test]
 fn the_ground_from_afar_is_the_mean_of_its_cells() {
     let random = &mut Random(5);
     let plan = Plan::from_fn(301, 203, 1.0, |_| random.unit() < 0.4);

@@ -10,7 +10,7 @@ use crate::app::actions::Action;
 use crate::app::look::{self, colour, note};
 use crate::app::studio::Studio;
 use crate::level::{SpeciesId, Thing};
-use crate::scene::{species_in, theme};
+use crate::scene::theme;
 use crate::units::{DAY_S, hour_text, span_text, trimmed};
 use figures::Series;
 
@@ -37,7 +37,7 @@ impl Plots {
     pub(super) fn show(&mut self, ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         let (level, report) = (&studio.frame().level, studio.report());
         let Some((readings, now)) = &report.readings else { return note(ui, "The run has no counts for this time.") };
-        let (readings, present) = (figures::thinned(readings), species_in(level));
+        let (readings, present) = (figures::thinned(readings), level.species_present());
         let counts = (&readings[..], &**now);
         let height = ((ui.clip_rect().height() - WORDS_PX) / 5.0).clamp(58.0, 170.0);
         let mut plot = |ui: &mut Ui, name: &str, style: Style, series: Vec<Series>| {
