@@ -29,9 +29,13 @@ fn area(view: &View, min: Point, max: Point) -> Rect {
     Rect::from_two_pos(pos(view.pixel(min)), pos(view.pixel(max)))
 }
 
-/// Each chunk's texture, with the map's stamp when it was made.
 #[derive(Default)]
-pub(super) struct Ground(HashMap<Chunk, (u64, TextureHandle)>);
+pub(super) struct Ground {
+    /// Each one's texture, with the map's stamp when it was made.
+    chunks: HashMap<Chunk, (u64, TextureHandle)>,
+    /// Outdated in this frame, and drawn in it for the last time.
+    replaced: Vec<TextureHandle>,
+}
 
 impl Ground {
     pub(super) fn paint(&mut self, painter: &Painter, map: &Map, view: &View, opacity: f32) {
@@ -41,33 +45,40 @@ impl Ground {
             ..*view
         };
         let shown: Vec<Chunk> = ground::chunks(map, &sharp).collect();
-        if self.0.len() > MOST_CHUNKS {
-            self.0.retain(|chunk, _| shown.contains(chunk));
+        if self.chunks.len() > MOST_CHUNKS {
+            self.chunks.retain(|chunk, _| shown.contains(chunk));
         }
         let (tint, mut cells_left) = (colour(Colour::rgb([255; 3]).faded(opacity)), CELLS_A_FRAME);
         let place = |chunk: Chunk| {
             let cells = chunk.cells(map);
             area(view, cells.min.as_dvec2() * map.cell_m(), (cells.max + 1).as_dvec2() * map.cell_m())
         };
+        self.replaced.clear();
         for chunk in shown {
-            let is_current =
-                |chunk: &Chunk| self.0.get(chunk).is_some_and(|(stamp, _)| *stamp == map.stamp(chunk.cells(map)));
-            // A large map sharpens over a few frames as it is zoomed, where a coarser chunk can stand in meanwhile.
-            let mut choices = std::iter::successors(Some(chunk), |chunk| chunk.coarser().filter(|_| cells_left <= 0));
-            let ready = choices.find(is_current);
-            if ready != Some(chunk) {
+            let current = |chunk: Chunk| {
+                let (stamp, texture) = self.chunks.get(&chunk)?;
+                (*stamp == map.stamp(chunk.cells(map))).then(|| (chunk, texture.id()))
+            };
+            let mut source = std::iter::successors(Some(chunk), |chunk| chunk.coarser()).find_map(current);
+            if source.is_none_or(|(source, _)| source != chunk) {
                 painter.ctx().request_repaint();
+                // A large map sharpens over a few frames as it is zoomed, where a coarser chunk can stand in meanwhile.
+                if source.is_none() || cells_left > 0 {
+                    let (cells, (size, bytes)) = (chunk.cells(map), chunk.picture(map));
+                    let image = ColorImage::from_rgb(size, &bytes);
+                    let texture = painter.ctx().load_texture("ground", image, TextureOptions::NEAREST);
+                    cells_left -=
+                        i64::from(cells.size().element_product()) + CELLS_A_TEXEL * (size[0] * size[1]) as i64;
+                    // A new texture is blank for its first frame, so any other is drawn until the next.
+                    let (new, old) = (texture.id(), self.chunks.insert(chunk, (map.stamp(cells), texture)));
+                    source = source.or(Some((chunk, old.as_ref().map_or(new, |(_, old)| old.id()))));
+                    self.replaced.extend(old.map(|(_, old)| old));
+                }
             }
-            if ready.is_none() {
-                let (cells, (size, bytes)) = (chunk.cells(map), chunk.picture(map));
-                let image = ColorImage::from_rgb(size, &bytes);
-                let texture = painter.ctx().load_texture("ground", image, TextureOptions::NEAREST);
-                self.0.insert(chunk, (map.stamp(cells), texture));
-                cells_left -= i64::from(cells.size().element_product()) + CELLS_A_TEXEL * (size[0] * size[1]) as i64;
+            if let Some((source, texture)) = source {
+                let part = RectTransform::from_to(place(source), WHOLE).transform_rect(place(chunk));
+                painter.image(texture, place(chunk), part, tint);
             }
-            let (source, own) = (ready.unwrap_or(chunk), place(chunk));
-            let part = RectTransform::from_to(place(source), WHOLE).transform_rect(own);
-            painter.image(self.0[&source].1.id(), own, part, tint);
         }
     }
 }

@@ -14,7 +14,7 @@ const MOST_SQUARES: f64 = 30_000.0;
 const BEYOND_SCALE: f64 = 0.01;
 const SHADES: usize = 64;
 /// From few to many. It darkens all the way, so it needs no colour vision, and shares no hue with the heat map.
-const RAMP: Ramp = [[150.0, 225.0, 205.0, 40.0], [30.0, 165.0, 195.0, 170.0], [25.0, 45.0, 165.0, 235.0]];
+const RAMP: Ramp = [[170.0, 230.0, 210.0, 30.0], [50.0, 175.0, 205.0, 115.0], [25.0, 50.0, 175.0, 205.0]];
 
 /// The mice in a grid of small squares that covers all of the map that is in view.
 pub struct Density {
