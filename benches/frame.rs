@@ -123,13 +123,16 @@ fn frames(town: &Level, memory: &Path) -> Outcome<f64> {
     println!("| view | mice in view | median | 95th percentile | worst | speed |\n|---|---|---|---|---|---|");
     let mut slowest = Window::open(Level::open("house")?, memory).measure("`house`", 1.0);
     let mut window = Window::open(town.clone(), memory);
-    // The second and the fourth are the costliest of their kinds.
-    for (name, mice) in
-        [("density", MICE), ("density and marks", 10_500), ("marks", 3000), ("bodies", 420), ("close up", 20)]
-    {
+    // The second is the costliest mixture.
+    for (name, mice) in [("density", MICE), ("density and marks", 6000), ("marks", 3000), ("close up", 20)] {
         window.zoom_in_to(mice);
         slowest = slowest.max(window.measure(&format!("1.28 km city: {name}"), 1.0));
     }
+    drop(window);
+    // Only where they are this dense can a view hold nearly as many whole bodies as are ever drawn.
+    let mut window = Window::open(city(400)?, memory);
+    window.zoom_in_to(420);
+    slowest = slowest.max(window.measure("400 m town: bodies", 1.0));
     drop(window);
     Ok(slowest.max(Window::open(city(4000)?, memory).measure("4 km city, while zooming in 35 times", 1.03)))
 }
@@ -219,7 +222,7 @@ fn main() -> Outcome<ExitCode> {
     } else {
         println!("\nNot measured, with no display: the start and the pause.");
     }
-    println!("\nTo see the smaller city: thigmo {}", file.display());
+    println!("\nTo see the 1.28 km city: thigmo {}", file.display());
     misses.iter().for_each(|miss| println!("MISSED: {miss}"));
     Ok(if misses.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -19,8 +19,8 @@ use crate::scene::{Align, Canvas, Colour, Figure, View};
 const WHOLE: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
 /// Chunks out of view are kept until there are this many in all.
 const MOST_CHUNKS: usize = 1024;
-/// About two milliseconds of work on new chunks, in which making a texel counts as so many cells.
-const CELLS_A_FRAME: i64 = 2_000_000;
+/// About a millisecond of work on new chunks, in which making a texel counts as so many cells.
+const CELLS_A_FRAME: i64 = 600_000;
 const CELLS_A_TEXEL: i64 = 12;
 /// Every graphics adapter takes a texture of this side.
 const LARGEST_TEXTURE: u32 = 2048;

@@ -6,8 +6,8 @@ use crate::sim::Animal;
 /// With more than this in view, mice are plain marks however close they are.
 pub(super) const MOST_BODIES: usize = 600;
 /// From the one to the other, marks fade out and their density fades in, so that nothing flickers at a threshold.
-const MOST_SOLID_MARKS: usize = 10_000;
-const MOST_MARKS: usize = 14_000;
+const MOST_SOLID_MARKS: usize = 6000;
+const MOST_MARKS: usize = 8000;
 
 /// What a view holds of a frame's rodents.
 pub struct Detail {

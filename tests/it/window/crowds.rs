@@ -57,7 +57,7 @@ fn on_screen(frame: &Frame, view: &View) -> Vec<Pixel> {
 
 #[test]
 fn every_mouse_in_view_is_drawn_and_none_far_from_it() {
-    let (frame, mut seen) = (first_frame(&town(9000)), BTreeSet::new());
+    let (frame, mut seen) = (first_frame(&town(7000)), BTreeSet::new());
     for seed in seeds(40) {
         let random = &mut Random(seed);
         let centre = [random.between(-10.0, 210.0), random.between(-10.0, 160.0)];
