@@ -94,6 +94,8 @@ impl Workbench {
         let (now_s, pressed) = ctx.input(|input| (input.time, input.pointer.any_pressed()));
         if self.file_checked_s.is_none() {
             look::install(ctx);
+            // A blinking caret would wake a paused window twice a second.
+            ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
         }
         typing::begin_frame(ctx);
         if pressed {

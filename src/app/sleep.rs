@@ -63,7 +63,7 @@ fn set_alarm(
     _ = alarm.settings.send(Setting { due, file: document.file().map(|file| (file.into(), document.file_time)) });
 }
 
-/// bevy_egui asks for a frame at once even if egui wants it later, so a blinking caret would keep a core busy.
+/// bevy_egui asks for a frame at once even if egui wants it later, so waiting would keep a core busy.
 fn drop_early_redraw(alarm: Res<Alarm>, mut redraws: ResMut<Messages<RequestRedraw>>) {
     if alarm.can_wait {
         redraws.clear();
