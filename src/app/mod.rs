@@ -22,6 +22,8 @@ mod recorder;
 mod revising;
 mod selection;
 mod shell;
+mod sleep;
+mod stage;
 mod studio;
 mod typing;
 mod worker;
@@ -92,6 +94,8 @@ impl Workbench {
         let (now_s, pressed) = ctx.input(|input| (input.time, input.pointer.any_pressed()));
         if self.file_checked_s.is_none() {
             look::install(ctx);
+            // A blinking caret would wake a paused window twice a second.
+            ctx.all_styles_mut(|style| style.visuals.text_cursor.blink = false);
         }
         typing::begin_frame(ctx);
         if pressed {
@@ -134,6 +138,8 @@ impl Workbench {
         let analysing = self.studio.analyse(self.side.tab == panels::Tab::Analysis, now_s);
         if acted || checking || analysing || self.studio.is_busy() || !self.pending.is_empty() {
             ctx.request_repaint();
+        } else if self.notices.are_fading() || self.studio.memory.is_behind(&self.studio.document) {
+            ctx.request_repaint_after(Duration::from_secs(1));
         }
     }
 

@@ -108,6 +108,10 @@ impl Watcher {
             ..Frame::bare(t_s, timeline.level().clone(), timeline.animals_at(t_s))
         };
         frame.recent.reverse();
+        // With simulated mice on the same floor, the heat is theirs alone.
+        if let Some(replay) = self.replay.as_ref().filter(|_| self.heat.is_some() && frame.animals.is_empty()) {
+            frame.heat = Some(Arc::new(replay.heat(&frame.level.map, t_s)));
+        }
         // An animal that has been picked up has left its trail behind, but one that sways has not.
         let params = &frame.level.params;
         let sway_m = if params.sway_m + params.tracker_noise_m > 0.0 { params.body_length_m } else { 0.0 };
@@ -148,7 +152,12 @@ impl Trails {
             trail.extend(knots);
             trail.drain(..trail.partition_point(|(t_s, _)| *t_s < oldest_s).saturating_sub(1));
         };
-        if self.of_all {
+        if let Some(run) = timeline.simulation().filter(|run| self.of_all && run.population() > MOST_TRAILS) {
+            // The others are never visited, which in a city would take as long as its step.
+            let first = Vec::from_iter(run.first_animals_at(now_s, MOST_TRAILS).iter().map(|animal| animal.id));
+            let selected = self.selected.filter(|id| !first.contains(id));
+            first.into_iter().chain(selected).for_each(|id| run.each_path(Some(id), &mut extend));
+        } else if self.of_all {
             let mut left = MOST_TRAILS;
             timeline.each_path(None, |id, knots| {
                 if left > 0 || Some(id) == self.selected {
