@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::Workbench;
 use super::command::Command;
-use super::dialogs::{Dialog, Export, Help, NewLevel, Purpose, Resize, Resolution};
+use super::dialogs::{Appearance, Dialog, Export, Gallery, Help, NewLevel, Purpose, Resize, Resolution};
+use super::document::Document;
 use super::editor::Tool;
 use super::filing::Next;
 use super::memory::Autosave;
@@ -12,6 +13,7 @@ use super::notices::Notice;
 use super::panels::Tab;
 use super::playback::{DAY_A_SECOND, REAL_TIME, takes_long_steps};
 use super::revising::Revision;
+use super::settings::{Shelf, ThemeChoice};
 use super::studio::Selection;
 use crate::error::Result;
 use crate::level::{Edit, Level, Params};
@@ -42,6 +44,13 @@ pub(super) enum Action {
     ShowEvents(EventKind, bool),
     ShowWarnings(bool),
     MapOpacity(f32),
+    ShowHint(bool),
+    Appear {
+        theme: ThemeChoice,
+        scale_percent: u32,
+    },
+    /// The user has chosen this file, and will look for others like it beside it.
+    Browsed(PathBuf, Shelf),
     Analysis(super::analysing::Request),
     Tell(Notice),
     Ask(Box<dyn Dialog>),
@@ -70,8 +79,11 @@ impl From<Edit> for Action {
 }
 
 impl Action {
-    fn ends_the_run(&self) -> bool {
+    fn ends_the_run(&self, document: &Document) -> bool {
         match self {
+            Self::Do(command @ (Command::Undo | Command::Redo)) => {
+                document.next_step(*command == Command::Undo).is_some_and(Edit::restarts)
+            }
             Self::Do(command) => matches!(command, Command::Restart | Command::Quit),
             Self::Revise(Revision::Edit(edit)) => edit.restarts(),
             Self::Leave(Next::Open(file)) | Self::File(Purpose::Open, file) => !super::filing::is_map(file),
@@ -87,7 +99,7 @@ impl Action {
 
 impl Workbench {
     pub(super) fn perform(&mut self, action: Action) -> Result<()> {
-        if self.studio.has_unsaved_marks() && action.ends_the_run() {
+        if self.studio.has_unsaved_marks() && action.ends_the_run(&self.studio.document) {
             self.dialog.get_or_insert(Box::new(super::dialogs::Question::LoseMarks(Some(Box::new(action)))));
             return Ok(());
         }
@@ -129,6 +141,11 @@ impl Workbench {
             Action::ShowEvents(kind, false) => studio.hidden_events.push(kind),
             Action::ShowWarnings(shown) => studio.shows_warnings = shown,
             Action::MapOpacity(opacity) => studio.map_opacity = opacity,
+            Action::ShowHint(shown) => studio.settings.hint_seen = !shown,
+            Action::Appear { theme, scale_percent } => {
+                (studio.settings.theme, studio.settings.scale_percent) = (theme, scale_percent)
+            }
+            Action::Browsed(file, shelf) => studio.settings.note_folder_of(&file, shelf),
             Action::Analysis(request) => studio.obey_analysis(request),
             Action::Tell(notice) => self.notices.add(notice),
             Action::Ask(dialog) => self.dialog = Some(dialog),
@@ -147,6 +164,10 @@ impl Workbench {
 
     /// Goes to steps of an hour at a day a second, or back to short steps in real time.
     fn switch_steps(&mut self) -> Result<()> {
+        // It is a way of watching, and must not cost the run its future.
+        if self.studio.worker.is_in_past() {
+            self.studio.worker.jump(false, |stage| stage.seek(f64::MAX));
+        }
         let level = self.studio.level();
         let (preset, params, was_long) = (level.preset, level.params.clone(), takes_long_steps(level));
         let playback = &mut self.studio.playback;
@@ -156,6 +177,7 @@ impl Workbench {
             playback.short_dt = Some(params.dt);
             (3600.0, DAY_A_SECOND)
         };
+        self.studio.document.excuse_step(dt);
         self.revise(Revision::Edit(Edit::SetParams(preset, Box::new(Params { dt, ..params }))))?;
         self.perform(Action::Gear(gear))
     }
@@ -175,6 +197,9 @@ impl Workbench {
         let (now_s, gear) = (studio.frame().t_s, studio.playback.gear);
         match command {
             Command::New => self.dialog = Some(Box::new(NewLevel::default())),
+            Command::Gallery => self.dialog = Some(Box::new(Gallery::default())),
+            Command::Appearance => self.dialog = Some(Box::new(Appearance)),
+            Command::Enlarge(larger) => studio.settings.step_scale(larger, self.largest_scale_percent),
             Command::Open => self.choose_file(Purpose::Open),
             Command::Import => self.choose_file(Purpose::Import),
             Command::Save => return self.save(None),

@@ -9,6 +9,7 @@ use crate::level::Turn;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Command {
     New,
+    Gallery,
     Open,
     Import,
     Save,
@@ -55,6 +56,8 @@ pub(super) enum Command {
     Follow,
     NextMouse,
     Panel(Tab),
+    Appearance,
+    Enlarge(bool),
     Help,
     Use(Tool),
 }
@@ -82,6 +85,7 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
             &[
                 &[
                     (New, "New level…", with(CTRL, Key::N)),
+                    (Gallery, "Gallery of levels…", with(CTRL, Key::G)),
                     (Open, "Open…", with(CTRL, Key::O)),
                     (Import, "Import a map…", with(CTRL, Key::I)),
                 ],
@@ -169,6 +173,11 @@ pub(super) const MENUS: [(&str, &[&[Entry]]); 5] = {
                     (Panel(Tab::Analysis), "Analysis of the tracks", None),
                     (Panel(Tab::Species), "Traits of the species", None),
                 ],
+                &[
+                    (Appearance, "Appearance…", None),
+                    (Enlarge(true), "Larger interface", with(CTRL, Key::Plus)),
+                    (Enlarge(false), "Smaller interface", with(CTRL, Key::Minus)),
+                ],
             ],
         ),
     ]
@@ -180,6 +189,7 @@ const OTHERS: &[Entry] = &[
     (Command::Redo, "", with(CTRL, Key::Y)),
     (Command::Delete, "", plain(Key::Backspace)),
     (Command::ZoomIn, "", plain(Key::Equals)),
+    (Command::Enlarge(true), "", with(CTRL, Key::Equals)),
     (Command::Pan(1, 0), "", with(SHIFT, Key::ArrowLeft)),
     (Command::Pan(-1, 0), "", with(SHIFT, Key::ArrowRight)),
     (Command::Pan(0, 1), "", with(SHIFT, Key::ArrowUp)),

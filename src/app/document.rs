@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use crate::error::Result;
-use crate::level::{Edit, Level};
+use crate::level::{Edit, Level, Params};
 
 /// The oldest steps are forgotten once all of them together hold about this many cells.
 const MOST_UNDO_CELLS: usize = 40_000_000;
@@ -17,6 +17,8 @@ pub(super) struct Document {
     /// What can be had again without saving. `None` for a level that exists nowhere else.
     safe: Option<Level>,
     unsaved: bool,
+    /// Time steps that were taken up only to watch with, and so are no work to save.
+    excused_dts: Vec<f64>,
     undo: Vec<Edit>,
     redo: Vec<Edit>,
     /// While set, edits join the last step.
@@ -39,6 +41,7 @@ impl Document {
             file,
             file_time,
             unsaved: false,
+            excused_dts: Vec::new(),
             undo: Vec::new(),
             redo: Vec::new(),
             mid_gesture: false,
@@ -93,8 +96,10 @@ impl Document {
 
     /// False if the edit changed nothing.
     pub(super) fn apply(&mut self, edit: &Edit) -> Result<bool> {
+        // A stroke says by itself whether it changed anything, and a copy would make it copy the map.
+        let before = (!matches!(edit, Edit::Paint(_))).then(|| self.level.clone());
         let back = self.level.apply(edit)?;
-        if back.is_empty() {
+        if back.is_empty() || before.is_some_and(|before| before == self.level) {
             return Ok(false);
         }
         match self.undo.last_mut() {
@@ -136,6 +141,11 @@ impl Document {
         !self.redo.is_empty()
     }
 
+    /// The edit that Undo, or else Redo, would make.
+    pub(super) fn next_step(&self, backwards: bool) -> Option<&Edit> {
+        if backwards { self.undo.last() } else { self.redo.last() }
+    }
+
     /// Undoes or redoes one step, and returns the edit that did it, for the run to follow.
     pub(super) fn retrace(&mut self, backwards: bool) -> Result<Option<Edit>> {
         self.end_gesture();
@@ -148,7 +158,18 @@ impl Document {
 
     fn changed(&mut self) {
         self.revision += 1;
-        self.unsaved = self.safe.as_ref() != Some(&self.level);
+        self.unsaved = self.safe.as_ref().is_none_or(|safe| {
+            let dt = if self.excused_dts.contains(&self.level.params.dt) { safe } else { &self.level }.params.dt;
+            *safe != Level { params: Params { dt, ..self.level.params.clone() }, ..self.level.clone() }
+        });
+    }
+
+    /// Going to this time step, or back, will not count as unsaved work, unless the present one is.
+    pub(super) fn excuse_step(&mut self, dt: f64) {
+        let present = self.level.params.dt;
+        if self.safe.as_ref().is_some_and(|safe| safe.params.dt == present) {
+            self.excused_dts = vec![present, dt];
+        }
     }
 
     pub(super) fn save(&mut self, file: &Path) -> Result<()> {

@@ -9,13 +9,14 @@ use super::document::Document;
 use super::experiments::Experiments;
 use super::memory::{self, Autosave};
 use super::notices::Notice;
+use super::playback::{DAY_A_SECOND, REAL_TIME, takes_long_steps};
 use super::recorder::Recorder;
 use super::revising::Revision;
 use super::studio::Selection;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::level::import::load_picture;
-use crate::level::{Edit, Level, Underlay, export};
+use crate::level::{Edit, Level, Underlay, builtin, export};
 use crate::map::Point;
 use crate::timeline::Timeline;
 use crate::video;
@@ -23,8 +24,10 @@ use crate::video;
 /// What is to take the place of the level.
 #[derive(Clone)]
 pub(super) enum Next {
-    /// A level file, a saved run, a map, or a built-in level's name.
+    /// A level file, a saved run or a map.
     Open(PathBuf),
+    /// By its name, whatever file or folder may have the same.
+    BuiltIn(&'static str),
     /// A level that has just been made, imported or recovered, and the file that it belongs in.
     Start(Box<Level>, Option<PathBuf>),
     /// A run of an experiment, with its number.
@@ -64,6 +67,7 @@ impl Workbench {
         match next {
             Next::Quit => {
                 self.studio.memory.forget_autosave();
+                self.studio.keep_settings();
                 self.closed = true;
             }
             Next::Start(level, file) => {
@@ -75,6 +79,12 @@ impl Workbench {
                 self.restart();
                 self.play(true);
                 self.notices.add(Notice::news(format!("This is run {run}. F2 goes back to the experiment.")));
+            }
+            Next::BuiltIn(name) => {
+                let level = builtin::open(name).unwrap_or_else(|| Level::open(name))?;
+                self.take_up(Document::opened(level, None));
+                self.restart();
+                self.play(true);
             }
             Next::Open(file) if Timeline::is_saved_run(&file) => self.open_run(&file)?,
             Next::Open(source) => {
@@ -103,6 +113,11 @@ impl Workbench {
         self.editor.suit(document.level());
         (studio.document, studio.selection, studio.warnings) = (document, Selection::Nothing, Default::default());
         studio.camera.fit();
+        // A day a second would stall a level of short steps, and real time one of long steps.
+        let gear = if takes_long_steps(studio.document.level()) { DAY_A_SECOND } else { REAL_TIME };
+        studio.playback.set(studio.playback.playing, gear, &mut studio.worker);
+        studio.playback.short_dt = None;
+        self.levels_opened += 1;
         studio.memory.forget_autosave();
     }
 
@@ -137,6 +152,7 @@ impl Workbench {
         match purpose {
             Purpose::Open => return self.leave(Next::Open(path.into())),
             Purpose::Experiment => return self.experiments.open(path),
+            Purpose::Contender => return self.experiments.add_level(path),
             Purpose::Import => self.dialog = Some(Box::new(Import::of(path))),
             Purpose::SaveAs(then) => {
                 studio.document.save(path)?;

@@ -7,11 +7,10 @@ use bevy_egui::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8
 use bevy_egui::egui::{self, Color32, DragValue, FontId, Pos2, RichText, TextStyle, Ui, vec2};
 use egui_file_dialog::FileDialog;
 
+use super::palette;
 use crate::map::Map;
 use crate::scene::{Colour, Pixel, theme};
-use crate::units::{length_text, parse_length, trimmed};
-
-const FAINT: Color32 = Color32::from_gray(92);
+use crate::units::{length_text, parse_length, parse_number, trimmed};
 
 /// Bevy blends in linear light, where egui and the video painter expect sRGB. Left alone, a translucent colour would
 /// come out grey and faint, so it is premultiplied in linear light and made more opaque.
@@ -35,8 +34,9 @@ pub(super) fn pixel(pos: Pos2) -> Pixel {
 pub(super) fn install(ctx: &egui::Context) {
     // So that what has been typed counts when the next act is a drag on the map.
     ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
-    ctx.set_theme(egui::Theme::Light);
-    ctx.style_mut_of(egui::Theme::Light, |style| {
+    // The settings own the scale.
+    ctx.options_mut(|options| options.zoom_with_keyboard = false);
+    ctx.all_styles_mut(|style| {
         for (kind, size) in
             [(TextStyle::Body, 14.0), (TextStyle::Button, 14.0), (TextStyle::Small, 11.5), (TextStyle::Heading, 18.0)]
         {
@@ -46,20 +46,10 @@ pub(super) fn install(ctx: &egui::Context) {
         style.spacing.button_padding = vec2(7.0, 3.0);
         style.spacing.interact_size.y = 22.0;
         style.interaction.selectable_labels = false;
-        let visuals = &mut style.visuals;
-        visuals.panel_fill = Color32::from_rgb(240, 240, 237);
-        visuals.window_fill = Color32::from_rgb(249, 249, 247);
-        visuals.selection.bg_fill = Color32::from_rgb(176, 222, 206);
-        visuals.selection.stroke.color = Color32::from_rgb(0, 60, 44);
-        // For the same reason as in `colour`, dark text needs the weight that egui gives to light text.
-        visuals.text_options.color_transfer_function = egui::epaint::FontColorTransferFunction::DARK_MODE_DEFAULT;
-        visuals.weak_text_color = Some(FAINT);
-        visuals.widgets.inactive.weak_bg_fill = Color32::from_rgb(224, 224, 220);
-        visuals.widgets.inactive.bg_fill = Color32::from_rgb(216, 216, 212);
-        for widget in [&mut visuals.widgets.noninteractive, &mut visuals.widgets.inactive] {
-            widget.fg_stroke.color = colour(theme::INK);
-        }
     });
+    for theme in [egui::Theme::Light, egui::Theme::Dark] {
+        ctx.set_visuals_of(theme, palette::visuals(theme));
+    }
 }
 
 /// A map's size in metres and in cells.
@@ -76,15 +66,15 @@ pub(super) fn file_dialog(title: &str, folder: PathBuf) -> FileDialog {
 
 pub(super) fn section(ui: &mut Ui, title: &str) {
     ui.add_space(6.0);
-    ui.label(RichText::new(title.to_uppercase()).small().color(FAINT).extra_letter_spacing(0.8));
+    ui.label(RichText::new(title.to_uppercase()).small().weak().extra_letter_spacing(0.8));
 }
 
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) {
-    ui.add(egui::Label::new(RichText::new(text).size(13.0).color(FAINT)).wrap());
+    ui.add(egui::Label::new(RichText::new(text).size(13.0).weak()).wrap());
 }
 
 pub(super) fn problem(ui: &mut Ui, text: impl ToString) {
-    ui.add(egui::Label::new(RichText::new(text.to_string()).color(colour(theme::WARNING))).wrap());
+    ui.add(egui::Label::new(RichText::new(text.to_string()).color(palette::ink(ui.ctx(), theme::WARNING))).wrap());
 }
 
 /// Labels on the left and their values on the right.
@@ -121,6 +111,13 @@ fn length(length_m: &mut f64, range: RangeInclusive<f64>, per_m: f64) -> DragVal
     field
         .custom_formatter(move |length_m, _| trimmed(length_m * per_m, 4))
         .custom_parser(move |text| parse_length(text, per_m))
+}
+
+/// A plain number to drag or type. Text that is no number within the range is ignored, where egui would take the limit.
+pub(super) fn bounded<T: egui::emath::Numeric>(value: &mut T, range: RangeInclusive<T>) -> DragValue<'_> {
+    let limits = range.start().to_f64()..=range.end().to_f64();
+    let field = DragValue::new(value).range(range).clamp_existing_to_range(false).update_while_editing(false);
+    field.custom_parser(move |text| parse_number(text).filter(|number| limits.contains(number)))
 }
 
 pub(super) fn swatch(ui: &mut Ui, [r, g, b]: [u8; 3]) {

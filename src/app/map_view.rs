@@ -44,7 +44,7 @@ impl MapView {
         editor: &mut Editor,
         actions: &mut Vec<Action>,
     ) -> Rect {
-        let backdrop = egui::Frame::NONE.fill(colour(theme::BACKDROP));
+        let backdrop = egui::Frame::NONE.fill(colour(super::palette::Palette::of(ui.ctx()).backdrop));
         egui::Panel::top("switches")
             .frame(backdrop.inner_margin(egui::Margin::symmetric(10, 5)))
             .show_separator_line(false)
@@ -65,7 +65,7 @@ impl MapView {
                 let painter = ui.painter_at(area);
                 self.paint_ground(&painter, studio, actions);
                 painting::paint(&painter, canvas);
-                painting::paint(&ui.painter_at(foot), footer(foot, studio));
+                painting::paint(&ui.painter_at(foot), super::palette::suited(ui.ctx(), footer(foot, studio)));
                 area
             })
             .inner

@@ -1,4 +1,4 @@
-//! What the window keeps between launches: recent files, and a copy of unsaved work in case of a crash.
+//! What the window keeps between launches: settings, recent files, and a copy of unsaved work in case of a crash.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use std::thread::JoinHandle;
 use serde::{Deserialize, Serialize};
 
 use super::document::Document;
+use super::settings::Settings;
 use crate::error::Result;
 use crate::files::{self, Draft};
 use crate::level::Level;
@@ -23,6 +24,8 @@ pub(super) struct Autosave {
 pub(super) struct Memory {
     folder: PathBuf,
     pub(super) recent: Vec<PathBuf>,
+    /// As last read or written.
+    settings: Settings,
     /// This window's autosave, and the lock that tells other windows that it has not crashed.
     own: Option<(PathBuf, File)>,
     /// The time and the document's revision at the last autosave.
@@ -43,7 +46,19 @@ pub(super) fn discard(autosave: &Path) {
 impl Memory {
     pub(super) fn in_folder(folder: PathBuf) -> Self {
         let recent = fs::read(folder.join("recent.json")).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        Self { folder, recent: recent.unwrap_or_default(), own: None, last: None, writing: None }
+        let settings = Settings::read(&folder);
+        Self { folder, recent: recent.unwrap_or_default(), settings, own: None, last: None, writing: None }
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub(super) fn keep(&mut self, settings: &Settings) {
+        if self.settings != *settings {
+            settings.write(&self.folder);
+            self.settings = settings.clone();
+        }
     }
 
     pub(super) fn remember(&mut self, file: &Path) {

@@ -4,6 +4,7 @@ mod actions;
 mod analysing;
 mod camera;
 mod command;
+mod desktop;
 mod dialogs;
 mod document;
 mod editor;
@@ -16,11 +17,13 @@ mod map_view;
 mod memory;
 mod notices;
 mod painting;
+mod palette;
 mod panels;
 mod playback;
 mod recorder;
 mod revising;
 mod selection;
+mod settings;
 mod shell;
 mod studio;
 mod typing;
@@ -60,11 +63,16 @@ pub struct Workbench {
     asked: u64,
     /// The window's clock when the level's file was last looked at; `None` before the first frame.
     file_checked_s: Option<f64>,
+    /// The desktop's own, if it is known.
+    system_theme: Option<egui::Theme>,
+    /// The most that the window has room for.
+    largest_scale_percent: u32,
+    levels_opened: u64,
     closed: bool,
 }
 
 impl Workbench {
-    /// `file` is the level's own file, if it has one. Recent files and autosaves are kept in `memory_folder`.
+    /// `file` is the level's own file, if it has one. Settings, recent files and autosaves go in `memory_folder`.
     pub fn new(level: Level, file: Option<PathBuf>, memory_folder: PathBuf) -> Self {
         let mut studio = Studio::new(Document::opened(level, file.clone()), memory::Memory::in_folder(memory_folder));
         file.iter().for_each(|file| studio.memory.remember(file));
@@ -82,6 +90,9 @@ impl Workbench {
             pending: Vec::new(),
             asked: 0,
             file_checked_s: None,
+            system_theme: None,
+            largest_scale_percent: 100,
+            levels_opened: 1,
             closed: false,
         }
     }
@@ -93,6 +104,9 @@ impl Workbench {
         if self.file_checked_s.is_none() {
             look::install(ctx);
         }
+        self.studio.settings.apply(ctx, self.system_theme);
+        ui.set_style(ctx.global_style());
+        self.largest_scale_percent = settings::largest_scale_percent(ctx);
         typing::begin_frame(ctx);
         if pressed {
             self.studio.document.end_gesture();
@@ -171,6 +185,7 @@ impl Workbench {
         }
         if self.file_checked_s.is_none_or(|then_s| now_s - then_s > 0.5) {
             self.file_checked_s = Some(now_s);
+            self.studio.keep_settings();
             if self.dialog.is_none() && !in_gesture && self.studio.document.file_has_changed() {
                 self.pending.push(Action::FileChanged);
             }
@@ -193,6 +208,11 @@ impl Workbench {
         self.experiments.pool.program = program;
     }
 
+    /// Says whether the desktop is light or dark. The window follows it, unless the user has chosen a theme.
+    pub fn follow_system_theme(&mut self, theme: egui::Theme) {
+        self.system_theme = Some(theme);
+    }
+
     /// The window closes once any unsaved work has been seen to.
     pub fn ask_to_close(&mut self) {
         self.pending.push(Action::Do(Command::Quit));
@@ -210,6 +230,11 @@ impl Workbench {
     /// The level being edited.
     pub fn level(&self) -> &Level {
         self.studio.document.level()
+    }
+
+    /// How many levels the window has held. Undo goes back no further than the start of the last.
+    pub fn levels_opened(&self) -> u64 {
+        self.levels_opened
     }
 
     /// The moment on show.

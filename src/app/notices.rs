@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bevy_egui::egui::{self, Align2, Id, Rect, RichText};
 
-use super::look;
+use super::palette;
 use crate::error::Error;
 use crate::scene::theme;
 
@@ -60,7 +60,7 @@ impl Notices {
         let width = (over.width() - 80.0).clamp(120.0, 560.0);
         area.fixed_pos(over.center_bottom() - egui::vec2(0.0, 8.0)).show(ctx, |ui| {
             self.0.retain(|(notice, _)| {
-                let colour = look::colour(if notice.lasting { theme::WARNING } else { theme::ACCENT });
+                let colour = palette::ink(ctx, if notice.lasting { theme::WARNING } else { theme::ACCENT });
                 let frame = egui::Frame::popup(ui.style()).stroke(egui::Stroke::new(1.5, colour)).inner_margin(8);
                 let row = |ui: &mut egui::Ui| {
                     ui.set_max_width(width);

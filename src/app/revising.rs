@@ -44,7 +44,7 @@ impl Workbench {
     pub(super) fn restart(&mut self) {
         let level = self.studio.document.level().clone();
         self.studio.worker.jump(false, move |stage| stage.start(Timeline::new(&level), 0.0));
-        self.studio.marks = Marks::default();
+        (self.studio.marks, self.studio.saved_marks) = Default::default();
     }
 
     pub(super) fn revise(&mut self, revision: Revision) -> Result<()> {

@@ -3,6 +3,7 @@
 use super::Workbench;
 use super::actions::Action;
 use super::command::Command;
+use super::editor::Copied;
 use super::revising::{Revision, removal};
 use super::studio::{Selection, Studio};
 use crate::error::Result;
@@ -48,15 +49,16 @@ impl Workbench {
     }
 }
 
-fn copy(studio: &Studio) -> Option<Clip> {
-    let of_thing = |thing: &Thing| Clip::of_thing(thing, &studio.level().map);
+fn copy(studio: &Studio) -> Option<Copied> {
+    let of_thing = |thing: &Thing| Copied::Clip(Clip::of_thing(thing, &studio.level().map));
     match studio.selection {
-        Selection::Area(area) => Some(Clip::of(studio.level(), area)),
+        Selection::Area(area) => Some(Copied::Clip(Clip::of(studio.level(), area))),
         Selection::Thing(index) => studio.level().things.get(index).map(of_thing),
         Selection::Animal(_) => {
             studio.selected_animal().map(|animal| of_thing(&animal.as_thing(animal.at, studio.level())))
         }
-        Selection::Zone(_) | Selection::Nothing => None,
+        Selection::Zone(index) => studio.level().zones.get(index).cloned().map(Copied::Zone),
+        Selection::Nothing => None,
     }
 }
 

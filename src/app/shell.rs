@@ -32,6 +32,7 @@ impl Shell {
 
     /// Returns when the window closes: true unless that was on a fault.
     pub(crate) fn run(mut self, workbench: Workbench) -> bool {
+        super::desktop::join(&mut self.0, &workbench);
         self.0.insert_non_send(workbench).run().is_success()
     }
 }

@@ -1,14 +1,17 @@
 //! What the panels show: the level, its run, and what the user is looking at.
 
+use std::path::PathBuf;
+
 use super::camera::Camera;
 use super::document::Document;
 use super::jobs::{Derived, Jobs};
 use super::memory::Memory;
 use super::playback::Playback;
+use super::settings::{Settings, Shelf};
 use super::worker::{Report, Worker};
 use crate::level::{Level, Thing, Warning};
 use crate::map::CellBox;
-use crate::scene::{Frame, Overlay, Overlays};
+use crate::scene::{Frame, Overlays};
 use crate::sim::{AgentId, Animal, EventKind};
 use crate::timeline::{Marks, Timeline};
 use crate::video::Shot;
@@ -41,6 +44,7 @@ pub(super) struct Studio {
     pub(super) map_opacity: f32,
     pub(super) jobs: Jobs,
     pub(super) analyst: super::analysing::Analyst,
+    pub(super) settings: Settings,
     pub(super) memory: Memory,
     /// What the worker was last told to gather.
     directed: Option<(Overlays, Option<AgentId>, bool)>,
@@ -56,13 +60,14 @@ impl Studio {
             saved_marks: Marks::default(),
             camera: Camera::default(),
             selection: Selection::Nothing,
-            overlays: [Overlay::Trails, Overlay::Zones].into(),
+            overlays: memory.settings().overlays.clone(),
             hidden_events: vec![EventKind::Sniffing, EventKind::Chase, EventKind::Flight],
             warnings: Derived::default(),
             shows_warnings: true,
             map_opacity: 0.35,
             jobs: Jobs::default(),
             analyst: Default::default(),
+            settings: memory.settings().clone(),
             memory,
             directed: None,
         }
@@ -71,6 +76,18 @@ impl Studio {
     /// The level on show, which tools work on: in the past, the one that the run had then.
     pub(super) fn level(&self) -> &Level {
         if self.worker.is_in_past() { &self.frame().level } else { self.document.level() }
+    }
+
+    /// Writes the settings, if they have changed.
+    pub(super) fn keep_settings(&mut self) {
+        self.settings.overlays.clone_from(&self.overlays);
+        self.memory.keep(&self.settings);
+    }
+
+    /// Where a file dialog starts: where it last was for such files, but beside the level for those that go with it.
+    pub(super) fn folder(&self, shelf: Shelf) -> PathBuf {
+        let goes_with_level = shelf == Shelf::Levels && self.document.file().is_some();
+        self.settings.folder(shelf).filter(|_| !goes_with_level).unwrap_or_else(|| self.document.folder())
     }
 
     /// Whether there are bookmarks, or in and out points, that no saved run holds.

@@ -144,12 +144,8 @@ impl Dialog for Export {
                 look::choice(ui, "size", &mut recipe.size, &SIZES);
                 ui.end_row();
                 if self.kind.0 == Product::Film {
-                    row(
-                        ui,
-                        "Speed",
-                        DragValue::new(&mut recipe.speed).range(0.01..=1_000_000.0).speed(0.02).suffix("×"),
-                    );
-                    row(ui, "Frames a second", DragValue::new(&mut recipe.fps).range(1..=120));
+                    row(ui, "Speed", look::bounded(&mut recipe.speed, 0.01..=1_000_000.0).speed(0.02).suffix("×"));
+                    row(ui, "Frames a second", look::bounded(&mut recipe.fps, 1..=120));
                 }
                 row(
                     ui,

@@ -7,6 +7,7 @@ use super::Dialog;
 use crate::app::actions::Action;
 use crate::app::filing::Next;
 use crate::app::look;
+use crate::app::settings::Shelf;
 use crate::app::studio::Studio;
 use crate::error::Error;
 use crate::video::Recipe;
@@ -16,6 +17,8 @@ pub(in crate::app) enum Purpose {
     Open,
     Import,
     Experiment,
+    /// A level for an experiment.
+    Contender,
     Underlay,
     /// With what is to follow once the level is saved.
     SaveAs(Option<Next>),
@@ -26,6 +29,18 @@ pub(in crate::app) enum Purpose {
     Species,
     /// With the file's ending, or none for a folder of frames.
     Export(Box<Recipe>, &'static str),
+}
+
+impl Purpose {
+    fn shelf(&self) -> Shelf {
+        match self {
+            Self::Open | Self::Experiment | Self::Contender | Self::SaveAs(_) | Self::SaveRun | Self::Species => {
+                Shelf::Levels
+            }
+            Self::Import | Self::Underlay => Shelf::Maps,
+            Self::ExportMap | Self::Analysis | Self::ExportRisk | Self::Export(..) => Shelf::Exports,
+        }
+    }
 }
 
 pub(in crate::app) struct FilePicker {
@@ -41,6 +56,7 @@ impl FilePicker {
             Purpose::Open => ("Open a level, a saved run or a map", &[]),
             Purpose::Import => ("Import a picture, a grid or a GIS file", &[]),
             Purpose::Experiment => ("Open a plan, or a sweep's results.csv", &[]),
+            Purpose::Contender => ("Add a level to the experiment", &[]),
             Purpose::Underlay => ("Choose a picture to trace", &[]),
             Purpose::SaveAs(_) => ("Save the level", &["ron"]),
             Purpose::SaveRun => ("Save the run", &["thigmo"]),
@@ -50,7 +66,7 @@ impl FilePicker {
             Purpose::Species => ("Load a species", &[]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
-        let mut dialog = look::file_dialog(title, studio.document.folder());
+        let mut dialog = look::file_dialog(title, studio.folder(purpose.shelf()));
         for ending in endings.iter().filter(|ending| !ending.is_empty()) {
             dialog = dialog.add_save_extension(&format!(".{ending}"), ending);
         }
@@ -75,6 +91,7 @@ impl Dialog for FilePicker {
             let fits =
                 self.endings.iter().any(|ending| path.extension().is_some_and(|has| has.eq_ignore_ascii_case(ending)));
             let added = self.endings.first().filter(|_| !fits).is_some_and(|ending| path.add_extension(ending));
+            actions.push(Action::Browsed(path.clone(), self.purpose.shelf()));
             // The dialog asks before replacing only the file whose name was typed.
             actions.push(if added && path.exists() {
                 Action::Tell(

@@ -7,6 +7,7 @@ use crate::app::actions::Action;
 use crate::app::command::{Command, MENUS};
 use crate::app::editor::Tool;
 use crate::app::look;
+use crate::app::palette;
 use crate::app::studio::Studio;
 
 const POINTER: [(&str, &str); 4] = [
@@ -19,7 +20,7 @@ const POINTER: [(&str, &str); 4] = [
 pub(in crate::app) struct Help;
 
 impl Dialog for Help {
-    fn show(&mut self, ctx: &egui::Context, _: &Studio, _: &mut Vec<Action>) -> bool {
+    fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
         let keys = |commands: &mut dyn Iterator<Item = Command>| {
             Vec::from_iter(commands.map(|command| (command.key_text(ctx), command.words().trim_end_matches('…'))))
         };
@@ -40,7 +41,9 @@ impl Dialog for Help {
                 },
             );
             look::note(ui, concat!("thigmo ", env!("CARGO_PKG_VERSION"), ", after Sall, Dembele and Le Fur (2019)."));
-            buttons(ui, &["Close"], true).is_none()
+            let pressed = buttons(ui, &["Close", "Show the first hint again"], true);
+            actions.extend((pressed == Some(1)).then_some(Action::ShowHint(true)));
+            pressed.is_none()
         })
     }
 }
@@ -49,7 +52,7 @@ fn list(ui: &mut Ui, title: &str, keys: Vec<(String, &str)>) {
     look::section(ui, title);
     egui::Grid::new(title).min_col_width(96.0).min_row_height(16.0).spacing([6.0, 3.0]).show(ui, |ui| {
         for (key, words) in keys.into_iter().filter(|(key, _)| !key.is_empty()) {
-            ui.label(RichText::new(key).color(look::colour(crate::scene::theme::ACCENT)).size(13.0));
+            ui.label(RichText::new(key).color(palette::ink(ui.ctx(), crate::scene::theme::ACCENT)).size(13.0));
             ui.label(RichText::new(words).size(13.0));
             ui.end_row();
         }

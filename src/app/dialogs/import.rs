@@ -12,6 +12,7 @@ use crate::app::jobs::Derived;
 use crate::app::look::{self, centimetres, metres, note, row, section};
 use crate::app::notices::Notice;
 use crate::app::painting::{self, Ground, Picture};
+use crate::app::palette::Palette;
 use crate::app::studio::Studio;
 use crate::error::Result;
 use crate::level::import::{MapKind, Scale, Survey, import, survey};
@@ -170,7 +171,7 @@ impl Import {
         let (area, response) = ui.allocate_exact_size(size, Sense::click());
         response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, "Preview"));
         let (painter, mut canvas) = (ui.painter_at(area), Canvas::new(1.0));
-        painter.rect_filled(area, 4, egui::Color32::from_gray(228));
+        painter.rect_filled(area, 4, Palette::of(ui.ctx()).well);
         let fitting = |size: Point| {
             View::fitting(Point::ZERO, size, look::pixel(area.min), look::pixel(area.size().to_pos2()), 8.0)
         };

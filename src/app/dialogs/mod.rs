@@ -1,7 +1,9 @@
 //! The dialogs. One is open at a time, and like a panel it only adds to the list of `Action`s.
 
+mod appearance;
 mod export;
 mod file;
+mod gallery;
 mod grid;
 mod help;
 mod import;
@@ -10,8 +12,10 @@ mod tracks;
 
 use bevy_egui::egui::{self, Align, Button, Id, Key, Layout, Modal, Ui};
 
+pub(super) use appearance::Appearance;
 pub(super) use export::Export;
 pub(super) use file::{FilePicker, Purpose};
+pub(super) use gallery::Gallery;
 pub(super) use grid::{NewLevel, Resize, Resolution};
 pub(super) use help::Help;
 pub(super) use import::Import;
@@ -32,13 +36,13 @@ fn modal(ctx: &egui::Context, title: &str, width: f32, body: impl FnOnce(&mut Ui
     // Escape first leaves a field or closes a list.
     let escapes = !in_field(ctx) && !egui::Popup::is_any_open(ctx) && ctx.input(|input| input.key_pressed(Key::Escape));
     let frame = egui::Frame::popup(&ctx.global_style()).inner_margin(16);
-    let shown =
-        Modal::new(Id::new(title)).frame(frame).backdrop_color(egui::Color32::from_black_alpha(60)).show(ctx, |ui| {
-            ui.set_width(width);
-            ui.heading(title);
-            ui.add_space(6.0);
-            body(ui)
-        });
+    let veil = egui::Color32::from_black_alpha(if ctx.theme() == egui::Theme::Dark { 170 } else { 60 });
+    let shown = Modal::new(Id::new(title)).frame(frame).backdrop_color(veil).show(ctx, |ui| {
+        ui.set_width(width);
+        ui.heading(title);
+        ui.add_space(6.0);
+        body(ui)
+    });
     shown.inner && !escapes
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use bevy_egui::egui::{self, DragValue, Sense, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Sense, TextEdit, Ui, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
 use super::{Dialog, confirm, modal};
@@ -12,6 +12,7 @@ use crate::app::analysing::Request;
 use crate::app::jobs::Derived;
 use crate::app::look::{self, note, row, section};
 use crate::app::painting::{self, Ground};
+use crate::app::settings::Shelf;
 use crate::app::studio::Studio;
 use crate::error::{Error, Result};
 use crate::map::Point;
@@ -48,7 +49,7 @@ pub(in crate::app) struct RealTracks {
 
 impl RealTracks {
     pub(in crate::app) fn of(studio: &Studio) -> Self {
-        let mut picker = look::file_dialog("Choose track files, or a folder of them", studio.document.folder());
+        let mut picker = look::file_dialog("Choose track files, or a folder of them", studio.folder(Shelf::Tracks));
         picker.pick_multiple();
         let [corners, pixel_mm, fps, body_part] = Default::default();
         let (files, outcome, ground) = Default::default();
@@ -103,7 +104,7 @@ impl RealTracks {
         look::form(ui, "tracker", |ui| {
             row(ui, "Frame rate", field(&mut self.fps, "frames a second"));
             row(ui, "Body part", field(&mut self.body_part, "the body's centre"));
-            row(ui, "Least likelihood", DragValue::new(&mut self.likelihood).range(0.0..=1.0).speed(0.01));
+            row(ui, "Least likelihood", look::bounded(&mut self.likelihood, 0.0..=1.0).speed(0.01));
         });
     }
 
@@ -139,7 +140,10 @@ impl Dialog for RealTracks {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
         if *self.picker.state() == DialogState::Open {
             self.picker.update(ctx);
-            self.files = self.picker.take_picked_multiple().unwrap_or(self.files.clone());
+            if let Some(files) = self.picker.take_picked_multiple() {
+                actions.extend(files.first().map(|file| Action::Browsed(file.clone(), Shelf::Tracks)));
+                self.files = files;
+            }
             return !self.files.is_empty() || *self.picker.state() == DialogState::Open;
         }
         let options = self.options();

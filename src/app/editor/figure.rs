@@ -3,13 +3,11 @@
 use bevy_egui::egui::{Event, Key};
 
 use super::sketch::Form;
-use super::{CLICK_PX, Editor, Gesture, Tool, adding};
+use super::{CLICK_PX, Editor, Gesture, Tool, adding, zoning};
 use crate::app::actions::Action;
 use crate::app::notices::Notice;
 use crate::app::studio::{Selection, Studio};
-use crate::level::{Edit, Zone};
 use crate::map::Point;
-use crate::scene::Overlay;
 
 impl Editor {
     pub(super) fn type_in(
@@ -83,18 +81,7 @@ impl Editor {
                     .map_or_else(|error| Action::Tell(error.into()), Action::from),
             ),
             Tool::Place => actions.extend(adding(level, self.settings.traps(points[0], points[1]))),
-            Tool::Zone => {
-                let name = (1..)
-                    .map(|number| format!("zone {number}"))
-                    .find(|name| level.zones.iter().all(|zone| zone.name != *name));
-                let zone = Zone { name: name.unwrap_or_default(), shape: sketch.zone(&points) };
-                let zones = [&level.zones[..], &[zone]].concat();
-                actions.extend([
-                    Edit::SetZones(zones).into(),
-                    Action::Select(Selection::Zone(level.zones.len())),
-                    Action::Show(Overlay::Zones, true),
-                ]);
-            }
+            Tool::Zone => actions.extend(zoning::adding(level, "zone 1", sketch.zone(&points))),
             _ => self.paint(&points, studio, actions),
         }
         Gesture::Idle

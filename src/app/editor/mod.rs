@@ -6,6 +6,7 @@ mod placing;
 mod preview;
 mod sketch;
 mod tool;
+mod zoning;
 
 use bevy_egui::egui::{self, Event, PointerButton, Ui};
 
@@ -17,7 +18,7 @@ use super::look::pixel;
 use super::notices::Notice;
 use super::revising::Revision;
 use super::studio::{Selection, Studio};
-use crate::level::{Clip, Edit, Level, Sex, Thing, Turn};
+use crate::level::{Clip, Edit, Level, Sex, Thing, Turn, Zone};
 use crate::map::{Point, shapes};
 use crate::scene::Canvas;
 use sketch::Sketch;
@@ -55,13 +56,19 @@ enum Gesture {
     },
     /// A finished measurement, left on the map.
     Measured(Vec<Point>),
-    Pasting(Clip),
+    Pasting(Copied),
+}
+
+#[derive(Clone)]
+pub(super) enum Copied {
+    Clip(Clip),
+    Zone(Zone),
 }
 
 pub(super) struct Editor {
     pub(super) tool: Tool,
     pub(super) settings: Settings,
-    pub(super) clipboard: Option<Clip>,
+    pub(super) clipboard: Option<Copied>,
     gesture: Gesture,
     /// The tool that the eyedropper returns to.
     last_paint_tool: Tool,
@@ -119,14 +126,15 @@ impl Editor {
     }
 
     pub(super) fn begin_paste(&mut self) {
-        if let Some(clip) = &self.clipboard {
-            (self.tool, self.gesture) = (Tool::Area, Gesture::Pasting(clip.clone()));
+        if let Some(copied) = &self.clipboard {
+            let tool = if matches!(copied, Copied::Zone(_)) { Tool::Select } else { Tool::Area };
+            (self.tool, self.gesture) = (tool, Gesture::Pasting(copied.clone()));
         }
     }
 
     /// False if nothing is being pasted.
     pub(super) fn turn_paste(&mut self, turn: Turn) -> bool {
-        let Gesture::Pasting(clip) = &mut self.gesture else { return false };
+        let Gesture::Pasting(Copied::Clip(clip)) = &mut self.gesture else { return false };
         *clip = clip.turned(turn);
         true
     }
@@ -199,7 +207,11 @@ impl Editor {
         let (level, sketch, settings) = (studio.level(), self.sketch(studio), &self.settings);
         let (map, cell) = (sketch.map, sketch.map.cell_at(at));
         self.gesture = match (gesture, self.tool) {
-            (Gesture::Pasting(clip), _) => {
+            (Gesture::Pasting(Copied::Zone(zone)), _) => {
+                actions.extend(zoning::adding(level, &zone.name, zoning::centred(&zone.shape, at, &sketch)));
+                Gesture::Idle
+            }
+            (Gesture::Pasting(Copied::Clip(clip)), _) => {
                 let area = clip.around(cell);
                 actions.extend([clip.pasted(level, area.min).into(), Action::Select(Selection::Area(area))]);
                 Gesture::Idle

@@ -1,7 +1,7 @@
 //! What a gesture would do, drawn over the map before it is done.
 
 use super::sketch::{Form, Sketch};
-use super::{CLICK_PX, Editor, Gesture, Kind, Tool, picking, placing};
+use super::{CLICK_PX, Copied, Editor, Gesture, Kind, Tool, picking, placing, zoning};
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Clip, Level, Shape, Thing};
 use crate::map::{Cell, CellBox, Point, TerrainId};
@@ -126,7 +126,11 @@ impl Editor {
             (_, None) => {}
             (Gesture::Routine(_), Some(at)) => pen.tag(at, "Click the next stop, or press Enter".into()),
             (Gesture::CarryingStop { .. }, Some(at)) => pen.ring(at, 6.0),
-            (Gesture::Pasting(clip), Some(at)) => {
+            (Gesture::Pasting(Copied::Zone(zone)), Some(at)) => {
+                pen.edge(&zoning::centred(&zone.shape, at, &sketch).ring(), true);
+                pen.tag(at, "Click to paste".into());
+            }
+            (Gesture::Pasting(Copied::Clip(clip)), Some(at)) => {
                 pen.clip(|| clip.clone(), clip.around(sketch.map.cell_at(at)));
                 pen.tag(at, "Click to paste".into());
             }

@@ -70,6 +70,10 @@ impl Experiments {
         Ok(())
     }
 
+    pub(super) fn add_level(&mut self, file: &Path) -> Result<()> {
+        self.form.add_level(file)
+    }
+
     pub(super) fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) {
         actions.extend(self.work.as_mut().and_then(Work::take_news).map(Action::Tell));
         if self.is_busy() {
@@ -99,7 +103,7 @@ impl Experiments {
 
     fn plan(&mut self, ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         ui.add_enabled_ui(!self.is_busy(), |ui| {
-            self.form.show(ui, studio);
+            self.form.show(ui, studio, actions);
             ui.add_space(6.0);
             let design = self.form.plan(studio).and_then(Design::of);
             match &design {

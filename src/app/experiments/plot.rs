@@ -1,10 +1,10 @@
 //! One measure's means against one factor, as in the report.
 
-use bevy_egui::egui::{Color32, Ui};
+use bevy_egui::egui::Ui;
 use egui_plot::{GridMark, Line, Plot, Points};
 
 use crate::app::look;
-use crate::report::series_colour;
+use crate::app::palette::{self, Palette};
 use crate::sweep::means::curves;
 use crate::sweep::{Design, Table};
 
@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, design: &Design, table: &Table, measure: usize, 
         .y_axis_label(if is_list { "Mean and 95% interval" } else { "Mean" })
         .y_axis_min_width(36.0)
         .show_grid([false, true])
-        .grid_color(Color32::from_gray(190))
+        .grid_color(Palette::of(ui.ctx()).filled)
         .set_margin_fraction([0.06, 0.15].into())
         .allow_scroll(false)
         .allow_drag(false)
@@ -34,7 +34,8 @@ pub(super) fn show(ui: &mut Ui, design: &Design, table: &Table, measure: usize, 
             .x_axis_formatter(move |mark, _| names.get(mark.value as usize).cloned().unwrap_or_default());
     }
     let curves = curves(design, table, measure, axis);
-    let colour = |nth| Color32::from_hex(series_colour(nth)).unwrap_or_default();
+    let ctx = ui.ctx().clone();
+    let colour = |nth| palette::series(&ctx, nth);
     ui.horizontal_wrapped(|ui| {
         for (nth, curve) in curves.iter().enumerate().filter(|_| curves.len() > 1) {
             look::swatch(ui, [colour(nth).r(), colour(nth).g(), colour(nth).b()]);

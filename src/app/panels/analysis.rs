@@ -10,9 +10,10 @@ use crate::app::actions::Action;
 use crate::app::analysing::{Findings, MOST_MICE, Request, Shown};
 use crate::app::dialogs::{FilePicker, Purpose, RealTracks};
 use crate::app::look::{self, note, section};
+use crate::app::palette;
 use crate::app::studio::Studio;
+use crate::report::number;
 use crate::report::statistics::Summary;
-use crate::report::{number, series_colour};
 use crate::scene::MOST_REPLAYED;
 use crate::units::stopwatch_text;
 
@@ -74,8 +75,8 @@ fn real_animals(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     });
 }
 
-fn ink(group: &Group) -> Color32 {
-    Color32::from_hex(series_colour(usize::from(group.name != "real"))).unwrap_or_default()
+fn ink(ctx: &egui::Context, group: &Group) -> Color32 {
+    palette::series(ctx, usize::from(group.name != "real"))
 }
 
 fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std::ops::Range<usize>) {
@@ -84,7 +85,7 @@ fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std:
         let text = |words: String| RichText::new(words).size(12.5);
         ui.label("");
         for group in &findings.groups {
-            ui.label(text(group.name.clone()).color(ink(group)))
+            ui.label(text(group.name.clone()).color(ink(ui.ctx(), group)))
                 .on_hover_text(format!("Animals: {}", group.animals.len()));
         }
         ui.end_row();
@@ -112,7 +113,7 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     still.allow_axis_zoom_drag(false).show_x(false).show_y(false).show(ui, |plot| {
         for (group, shares) in findings.groups.iter().zip(shares) {
             let steps = shares.iter().flat_map(|&(x, share)| [[x - width / 2.0, share], [x + width / 2.0, share]]);
-            plot.line(Line::new(&group.name, Vec::from_iter(steps)).color(ink(group)).width(1.6_f32));
+            plot.line(Line::new(&group.name, Vec::from_iter(steps)).color(ink(plot.ctx(), group)).width(1.6_f32));
         }
     });
 }
@@ -138,7 +139,11 @@ fn maps(ui: &mut Ui, findings: &Arc<Findings>) {
     }
     ui.columns(2, |columns| {
         for (nth, ((ui, texture), group)) in columns.iter_mut().zip(&maps.now).zip(&findings.groups).enumerate() {
-            ui.label(RichText::new(format!("{} ({})", group.name, group.animals.len())).size(12.5).color(ink(group)));
+            ui.label(
+                RichText::new(format!("{} ({})", group.name, group.animals.len()))
+                    .size(12.5)
+                    .color(ink(ui.ctx(), group)),
+            );
             let size = texture.size_vec2() * ui.available_width() / texture.size_vec2().max_elem();
             let rect = egui::Rect::from_min_size(ui.allocate_space(size).1.min, size);
             for texture in maps.before.get(nth).into_iter().chain([texture]) {

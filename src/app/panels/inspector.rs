@@ -6,7 +6,8 @@ use super::fields::facts;
 use super::{button, life, standing, things, zone};
 use crate::app::actions::Action;
 use crate::app::command::Command;
-use crate::app::look::{self, colour, note, section};
+use crate::app::look::{self, note, section};
+use crate::app::palette;
 use crate::app::revising::source;
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Condition, Sex, Turn};
@@ -30,7 +31,11 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         Selection::Zone(index) => {
             ui.heading("Zone");
             zone::show(ui, studio.level(), index, actions);
-            button(ui, "Remove", Command::Delete, actions);
+            ui.horizontal(|ui| {
+                button(ui, "Copy", Command::Copy, actions);
+                button(ui, "Paste", Command::Paste, actions);
+                button(ui, "Remove", Command::Delete, actions);
+            });
         }
         Selection::Area(area) => self::area(ui, area, studio, actions),
     }
@@ -91,7 +96,7 @@ fn mouse(ui: &mut Ui, inspection: &Inspection, studio: &Studio, actions: &mut Ve
     section(ui, "Wants");
     let (desire, ink) = theme::desire(animal.desire);
     let ink = if animal.desire == Desire::None { theme::INK } else { ink };
-    ui.label(RichText::new(desire).size(17.0).color(colour(ink)));
+    ui.label(RichText::new(desire).size(17.0).color(palette::ink(ui.ctx(), ink)));
     // A fixed height keeps the rows below from jumping as the reason changes.
     ui.vertical(|ui| {
         ui.set_min_height(36.0);

@@ -1,14 +1,15 @@
 //! The level as a whole: its name, size, warnings, zones, terrains and tracing picture.
 
-use bevy_egui::egui::{self, Button, DragValue, Id, RichText, Slider, TextEdit, Ui};
+use bevy_egui::egui::{self, Button, Id, RichText, Slider, TextEdit, Ui};
 
 use super::{button, fields, things};
 use crate::app::actions::Action;
 use crate::app::command::Command;
 use crate::app::look::{self, metres, note, row, section};
+use crate::app::palette;
 use crate::app::studio::{Selection, Studio};
 use crate::level::{Edit, Level, Thing};
-use crate::map::{Passage, Setting, Terrain};
+use crate::map::{Map, Passage, Setting, Terrain, TerrainId};
 use crate::scene::{Overlay, theme};
 
 const PASSAGES: [(Passage, &str); 4] =
@@ -50,7 +51,8 @@ fn warnings(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     if studio.warnings().is_empty() {
         return;
     }
-    let title = RichText::new(format!("Warnings ({})", studio.warnings().len())).color(look::colour(theme::WARNING));
+    let title =
+        RichText::new(format!("Warnings ({})", studio.warnings().len())).color(palette::ink(ui.ctx(), theme::WARNING));
     egui::CollapsingHeader::new(title).id_salt("warnings").default_open(studio.warnings().len() < 5).show(ui, |ui| {
         if ui.checkbox(&mut { studio.shows_warnings }, "Mark them on the map").changed() {
             actions.push(Action::ShowWarnings(!studio.shows_warnings));
@@ -113,7 +115,7 @@ fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
 
 fn terrains(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     section(ui, "Terrains: name, kind, setting, affinity");
-    let mut terrains = level.map.terrains().to_vec();
+    let (mut terrains, standard, mut removed) = (level.map.terrains().to_vec(), Terrain::standard().len(), None);
     for (index, terrain) in terrains.iter_mut().enumerate() {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -136,25 +138,38 @@ fn terrains(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
                 let name = format!("Setting of {}", terrain.name);
                 setting.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::ComboBox, true, &name));
                 setting.on_hover_text("Indoor cells that touch make up a building. Vehicles keep to roads.");
-                let field = DragValue::new(&mut terrain.affinity)
-                    .range(0.0..=1.0)
-                    .speed(0.005)
-                    .min_decimals(2)
-                    .update_while_editing(false);
+                let field = look::bounded(&mut terrain.affinity, 0.0..=1.0).speed(0.005).min_decimals(2);
                 ui.add(field).on_hover_text("Affinity: how much mice like it, from 0 to 1");
+            }
+            if index >= standard {
+                let (remove, name) = (ui.small_button("×"), format!("Remove {}", terrain.name));
+                remove.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &name));
+                if remove.on_hover_text("Remove it. Any of it on the map becomes open ground.").clicked() {
+                    removed = Some(index);
+                }
             }
         });
     }
-    ui.horizontal(|ui| {
-        let added = Terrain::added_to(&terrains, &format!("terrain {}", terrains.len() + 1));
-        if ui.add_enabled(added.is_some(), Button::new("Add a terrain")).clicked() {
-            terrains.extend(added);
-        }
-        if terrains.len() > Terrain::standard().len() && ui.button("Remove the last").clicked() {
-            terrains.pop();
-        }
-    });
-    if terrains != level.map.terrains() {
+    let mut names = (terrains.len() + 1..).map(|nth| format!("terrain {nth}"));
+    let name = names.find(|name| terrains.iter().all(|terrain| terrain.name != *name)).unwrap_or_default();
+    let added = Terrain::added_to(&terrains, &name);
+    if ui.add_enabled(added.is_some(), Button::new("Add a terrain")).clicked() {
+        terrains.extend(added);
+    }
+    if let Some(index) = removed {
+        actions.push(removal(&level.map, terrains, index).into());
+    } else if terrains != level.map.terrains() {
         actions.push(Edit::SetTerrains(terrains).into());
     }
+}
+
+/// Cells name a terrain by its place in the list, so those of later terrains move up with them.
+fn removal(map: &Map, mut terrains: Vec<Terrain>, index: usize) -> Edit {
+    terrains.remove(index);
+    let renumbered = |cell| match map.terrain_id(cell).0 {
+        id if usize::from(id) < index => None,
+        id if usize::from(id) == index => Some((cell, TerrainId::OPEN)),
+        id => Some((cell, TerrainId(id - 1))),
+    };
+    Edit::Several(vec![Edit::Paint(map.bounds().cells().filter_map(renumbered).collect()), Edit::SetTerrains(terrains)])
 }

@@ -103,7 +103,7 @@ fn genes(ui: &mut Ui, life: &Biography) {
     ui.label(format!("Heterozygous at {} of {} loci", loci.iter().filter(|[a, b]| a != b).count(), loci.len()));
     egui::Grid::new("loci").spacing([12.0, 0.0]).show(ui, |ui| {
         for (nth, [a, b]) in loci.iter().enumerate() {
-            let ink = if a == b { ui.visuals().weak_text_color() } else { colour(theme::INK) };
+            let ink = if a == b { ui.visuals().weak_text_color() } else { ui.visuals().text_color() };
             ui.colored_label(ink, format!("{a}/{b}")).on_hover_text(format!("Locus {}", nth + 1));
             if nth % 5 == 4 {
                 ui.end_row();

@@ -7,6 +7,7 @@ use crate::app::command::{Command, MENUS};
 use crate::app::editor::Editor;
 use crate::app::filing::Next;
 use crate::app::look;
+use crate::app::palette;
 use crate::app::studio::{Selection, Studio};
 use crate::level::builtin;
 use crate::scene::theme;
@@ -35,7 +36,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &Editor, actions: &mut 
             };
             super::command_button(
                 ui,
-                Button::new(RichText::new(&face).color(look::colour(ink))),
+                Button::new(RichText::new(&face).color(palette::ink(ui.ctx(), ink))),
                 &face,
                 Command::Record,
                 actions,
@@ -77,7 +78,7 @@ fn applies(command: Command, studio: &Studio, editor: &Editor) -> bool {
         Command::Undo => studio.document.can_undo(),
         Command::Redo => studio.document.can_redo(),
         Command::Paste => editor.clipboard.is_some(),
-        Command::Cut | Command::Copy => !matches!(studio.selection, Selection::Nothing | Selection::Zone(_)),
+        Command::Cut | Command::Copy => studio.selection != Selection::Nothing,
         Command::Turn(_) | Command::Crop => {
             matches!(studio.selection, Selection::Area(_))
         }
@@ -104,10 +105,10 @@ fn level_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         .truncate()
         .height(520.0);
     let list = |ui: &mut Ui| {
-        let entry = |ui: &mut Ui, name: &str, actions: &mut Vec<Action>| {
+        let entry = |ui: &mut Ui, name: &'static str, actions: &mut Vec<Action>| {
             let about = |ui: &mut Ui| _ = builtin::open(name).and_then(Result::ok).map(|level| ui.label(level.about));
             if ui.add(Button::selectable(false, name)).on_hover_ui(about).clicked() {
-                actions.push(Action::Leave(Next::Open(name.into())));
+                actions.push(Action::Leave(Next::BuiltIn(name)));
             }
         };
         look::section(ui, "Built in");
@@ -120,8 +121,9 @@ fn level_picker(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         builtin::navigation_names().for_each(|name| entry(ui, name, actions));
     };
     ui.allocate_ui(egui::vec2(190.0, 22.0), |ui| picker.show_ui(ui, list).response.labelled_by(label.id));
+    super::button(ui, "Gallery…", Command::Gallery, actions);
     if studio.document.is_unsaved() {
-        ui.label(RichText::new("unsaved changes").color(look::colour(theme::WARNING)));
+        ui.label(RichText::new("unsaved changes").color(palette::ink(ui.ctx(), theme::WARNING)));
         super::button(ui, "Save", Command::Save, actions);
     }
 }

@@ -3,6 +3,7 @@
 mod analysis;
 mod events;
 mod fields;
+mod hint;
 mod inspector;
 mod level;
 mod life;
@@ -30,6 +31,9 @@ use super::studio::Studio;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, side: &mut Side, actions: &mut Vec<Action>) {
     Panel::top("menu").show(ui, |ui| menu::show(ui, studio, editor, actions));
+    if !studio.settings.hint_seen {
+        hint::show(ui, actions);
+    }
     Panel::bottom("transport").show(ui, |ui| {
         scrub::show(ui, studio, actions);
         transport::show(ui, studio, actions);

@@ -5,8 +5,8 @@ use bevy_egui::egui::{self, Rect, RichText, Sense, Ui, pos2, vec2};
 use super::fields::facts;
 use super::life::part;
 use crate::app::actions::Action;
-use crate::app::look::{colour, note, pixel, section};
-use crate::app::painting;
+use crate::app::look::{note, pixel, section};
+use crate::app::{painting, palette};
 use crate::fuzzy::Firing;
 use crate::level::{Edit, Level, Thing, Wayfinding};
 use crate::map::Side;
@@ -85,7 +85,10 @@ fn decision(ui: &mut Ui, navigation: &Navigation) {
     section(ui, "Weights, from left to right");
     egui::Grid::new("weights").spacing([10.0, 2.0]).min_row_height(18.0).show(ui, |ui| {
         for (nth, (name, weights, _)) in behaviours.iter().enumerate() {
-            let ink = colour(if nth == *winner && navigation.escape.is_none() { theme::ACCENT } else { theme::INK });
+            let ink = palette::ink(
+                ui.ctx(),
+                if nth == *winner && navigation.escape.is_none() { theme::ACCENT } else { theme::INK },
+            );
             ui.colored_label(ink, *name);
             bars(ui, weights, *chosen);
             ui.colored_label(ink, format!("{:.2}", weights[*chosen]));
@@ -125,6 +128,10 @@ fn bars(ui: &mut Ui, weights: &Fan, chosen: usize) {
         let right = area.right() - 6.0 * ray as f32;
         let bar =
             Rect::from_min_max(pos2(right - 5.0, area.bottom() - weight * area.height()), pos2(right, area.bottom()));
-        ui.painter().rect_filled(bar, 0, colour(if ray == chosen { theme::ACCENT } else { theme::INK.faded(0.25) }));
+        ui.painter().rect_filled(
+            bar,
+            0,
+            palette::ink(ui.ctx(), if ray == chosen { theme::ACCENT } else { theme::INK.faded(0.25) }),
+        );
     }
 }

@@ -2,9 +2,7 @@
 
 use bevy_egui::egui::{self, Align, DragValue, Layout, Ui};
 
-use super::Tab;
 use crate::app::actions::Action;
-use crate::app::command::Command;
 use crate::app::look;
 use crate::app::studio::Studio;
 use crate::level::params::{ALL, Kind, Param};
@@ -32,7 +30,6 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         }
     });
     look::note(ui, level.preset.meaning());
-    super::button(ui, "Traits of each species…", Command::Panel(Tab::Species), actions);
     for group in ALL.chunk_by(|a, b| a.group == b.group) {
         look::section(ui, group[0].group);
         for param in group {

@@ -1,9 +1,9 @@
 //! The timeline: the whole run as a bar to drag along, with its events, edits and marks.
 
-use bevy_egui::egui::{self, Align2, Color32, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
+use bevy_egui::egui::{self, Align2, FontId, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
 use crate::app::actions::Action;
-use crate::app::look::colour;
+use crate::app::palette::{self, Palette};
 use crate::app::studio::Studio;
 use crate::scene::theme;
 use crate::sim::EventKind;
@@ -21,9 +21,10 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     let span_s = report.end_s.max(SHORTEST_SPAN_S);
     let x = |t_s: f64| bar.left() + bar.width() * (t_s / span_s) as f32;
     let stretch = |from_s: f64, to_s: f64| Rect::from_x_y_ranges(x(from_s)..=x(to_s), bar.y_range());
+    let (palette, colour) = (Palette::of(ui.ctx()), |ink| palette::ink(ui.ctx(), ink));
     let (painter, small) = (ui.painter_at(area), FontId::proportional(12.0));
-    painter.rect_filled(bar, 3, Color32::from_gray(226));
-    painter.rect_filled(stretch(report.earliest_s, report.end_s), 3, Color32::from_rgb(196, 206, 204));
+    painter.rect_filled(bar, 3, palette.well);
+    painter.rect_filled(stretch(report.earliest_s, report.end_s), 3, palette.filled);
     painter.text(
         pos2(area.right(), bar.center().y),
         Align2::RIGHT_CENTER,
@@ -72,7 +73,7 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         painter.text(bar.left_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, words, small, colour(theme::WARNING));
     }
     let handle = Rect::from_center_size(pos2(x(studio.frame().t_s), bar.center().y), vec2(7.0, bar.height() + 7.0));
-    painter.rect(handle, 3, Color32::WHITE, (1.5, colour(theme::INK)), egui::StrokeKind::Inside);
+    painter.rect(handle, 3, ui.visuals().extreme_bg_color, (1.5, colour(theme::INK)), egui::StrokeKind::Inside);
 
     let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()) else { return };
     let t_s = (f64::from((pointer.x - bar.left()) / bar.width()) * span_s).clamp(0.0, report.end_s);

@@ -79,8 +79,7 @@ fn fields(ui: &mut Ui, id: &str, level: &Level, thing: &mut Thing) {
         }
         Thing::Mice { count, at, species: name } => {
             let label = if at.is_some() { "Founders" } else { "Mice at random places" };
-            row(ui, label, DragValue::new(count).range(0..=MAX_MICE).update_while_editing(false))
-                .on_hover_text("Adults, half of each sex");
+            row(ui, label, look::bounded(count, 0..=MAX_MICE)).on_hover_text("Adults, half of each sex");
             species(ui, id, level, name);
             at.iter_mut().for_each(|at| place(ui, "Place", at));
         }
@@ -118,7 +117,7 @@ fn angle(degrees: &mut f64) -> DragValue<'_> {
 }
 
 fn whole(value: &mut u32, range: RangeInclusive<u32>) -> DragValue<'_> {
-    DragValue::new(value).range(range).clamp_existing_to_range(false).speed(0.1).update_while_editing(false)
+    look::bounded(value, range).speed(0.1)
 }
 
 fn grid(ui: &mut Ui, TrapGrid { columns, rows, spacing_m, angle_deg }: &mut TrapGrid) {

@@ -1,6 +1,6 @@
 //! The tools, the settings of the one in hand, and the terrains to paint with.
 
-use bevy_egui::egui::{self, Align2, Button, DragValue, FontId, Sense, Shape, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Button, FontId, Sense, Shape, Ui, vec2};
 
 use super::things;
 use crate::app::actions::Action;
@@ -72,7 +72,7 @@ fn kinds(ui: &mut Ui, editor: &mut Editor) {
                 ui.painter().rect_filled(rect, 4, visuals.weak_bg_fill);
             }
             symbol.draw(&mut canvas, look::pixel(rect.left_center() + vec2(13.0, 0.0)));
-            painting::paint(ui.painter(), canvas);
+            painting::paint(ui.painter(), crate::app::palette::suited(ui.ctx(), canvas));
             let (left, font) = (rect.left_center() + vec2(27.0, 0.0), FontId::proportional(13.5));
             ui.painter().text(left, Align2::LEFT_CENTER, name, font, visuals.text_color());
             if response.clicked() {
@@ -85,7 +85,7 @@ fn kinds(ui: &mut Ui, editor: &mut Editor) {
 fn placing(ui: &mut Ui, settings: &mut Settings, level: &Level) {
     match settings.kind {
         Kind::Founders => look::form(ui, "tool", |ui| {
-            row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000));
+            row(ui, "Mice", look::bounded(&mut settings.scattered, 1..=5000));
             things::species(ui, "tool", level, &mut settings.species);
         }),
         Kind::Trap => {
@@ -135,7 +135,7 @@ fn settings(ui: &mut Ui, tool: Tool, settings: &mut Settings, level: &Level) {
         }),
         Tool::Place => placing(ui, settings, level),
         Tool::Scatter => {
-            _ = look::form(ui, "tool", |ui| row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000)))
+            _ = look::form(ui, "tool", |ui| row(ui, "Mice", look::bounded(&mut settings.scattered, 1..=5000)))
         }
         Tool::Zone => {
             _ = look::choice(

@@ -334,3 +334,43 @@ fn only_a_drag_moves_a_mouse_and_with_shift_it_leaves_the_level_alone() {
     user.drag_with(Modifiers::SHIFT, &[[1.5, 1.4], [3.0, 2.0]]);
     assert!(user.bench().frame().animals[1].at.distance([3.0, 2.0].into()) < 0.01 && user.level() == level);
 }
+
+#[test]
+fn a_copied_zone_is_pasted_under_the_pointer_with_a_name_of_its_own() {
+    let mut user = User::in_yard("");
+    user.key(Key::Z);
+    user.drag(&[[0.5, 0.5], [1.5, 1.0]]);
+    user.fill_in("Name", "feeder");
+    user.chord(CTRL, Key::C);
+    user.chord(CTRL, Key::V);
+    user.click([3.0, 2.0]);
+    let text = user.level().to_ron();
+    assert!(text.contains(r#""feeder", shape: Rectangle(from: (0.5, 0.5), to: (1.5, 1"#), "{text}");
+    assert!(text.contains(r#""feeder 2", shape: Rectangle(from: (2.5, 1.75), to: (3.5, 2.25))"#), "{text}");
+}
+
+#[test]
+fn any_added_terrain_can_be_removed_and_the_others_keep_their_cells() {
+    let terrains = r#"(letter: 'A', name: "straw", passage: Cover), (letter: 'B', name: "crate", passage: Wall)"#;
+    let level = Level::from_ron(&format!(r#"Level(cell_m: 1, terrains: [{terrains}], map: ["AB.c"])"#)).unwrap();
+    let mut user = User::with(&level);
+    user.press("Level");
+    user.widget("Remove straw").click_accesskit();
+    user.settle();
+    let text = user.level().to_ron();
+    assert!(text.contains(r#"".B.c""#) && !text.contains("straw") && *user.bench().frame().level == user.level());
+    user.chord(CTRL, Key::Z);
+    assert!(user.level() == level);
+}
+
+#[test]
+fn a_count_that_is_no_number_or_out_of_range_is_ignored() {
+    let mut user = User::in_yard("Mice(count: 2)");
+    user.press("Level");
+    for typed in ["NaN", "inf", "1e99", "-1"] {
+        user.fill_in("Mice at random places", typed);
+        assert!(user.level().to_ron().contains("Mice(count: 2)"), "{typed}");
+    }
+    user.fill_in("Mice at random places", "5");
+    assert_eq!(user.bench().frame().animals.len(), 5);
+}

@@ -70,3 +70,24 @@ fn stop_ends_a_long_sweep() {
     user.wait_to_see("Go on");
     assert!(user.sees("0 of 30 runs done"));
 }
+
+#[test]
+fn two_levels_are_compared_over_days_in_long_steps() {
+    let mut user = at_the_panel();
+    Level::open("maze").unwrap().save(user.file("other.ron")).unwrap();
+    user.harness.get_by_value("Add a level").click();
+    user.settle();
+    user.press("From a file…");
+    user.press_starting("other.ron");
+    user.key(Key::Enter);
+    user.fill_in("Seeds", "1");
+    user.fill_in("Each lasts", "2d");
+    assert!(user.sees("Days are slow"));
+    user.fill_in("In steps of", "1h");
+    assert!(!user.sees("Days are slow"));
+    user.press("Run the experiment");
+    user.wait_to_see("Saved the experiment");
+    succeeds(user.folder.path(), "sweep yard.ron other.ron --dt 1h --seeds 1 --for 2d --out command");
+    let results = |name: &str| fs::read_to_string(user.file(name).join("results.csv")).unwrap();
+    assert_eq!(results("experiment-1"), results("command"));
+}

@@ -167,3 +167,17 @@ fn a_clicked_cat_person_or_trap_tells_how_it_stands() {
     user.wait_to_see("Saved the contact risk");
     assert!(fs::read(user.file("yard.asc")).unwrap() == fs::read(user.file("run/risk_human.asc")).unwrap());
 }
+
+#[test]
+fn watching_days_is_no_unsaved_work_but_a_typed_time_step_is() {
+    let mut user = User::in_yard("Mice(count: 2)");
+    for _ in 0..3 {
+        user.press("Days");
+        assert!(!user.sees("unsaved changes"));
+    }
+    user.fill_in("Time step", "0.25s");
+    assert!(user.sees("unsaved changes"));
+    user.chord(CTRL, Key::Z);
+    user.open("yard.ron");
+    assert!(!user.sees("Save your changes?") && user.sees("1×"), "{:?}", user.words());
+}

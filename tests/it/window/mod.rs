@@ -5,11 +5,13 @@ mod drawing;
 mod experimenting;
 mod filing;
 mod life;
+mod monkey;
 mod navigating;
 mod placing;
 mod real;
 mod rewinding;
 mod watching;
+mod welcoming;
 
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -25,6 +27,11 @@ use crate::support::scratch;
 
 const CTRL: Modifiers = Modifiers::COMMAND;
 
+fn dismiss_the_hint(memory: &Path) {
+    std::fs::create_dir_all(memory).unwrap();
+    std::fs::write(memory.join("settings.json"), r#"{"hint_seen": true}"#).unwrap();
+}
+
 /// A user at the window. Every act waits until the window has done all that it asked for.
 struct User {
     harness: Harness<'static, Workbench>,
@@ -36,6 +43,7 @@ impl User {
     fn with(level: &Level) -> Self {
         let folder = scratch();
         level.save(folder.path().join("yard.ron")).unwrap();
+        dismiss_the_hint(&folder.path().join("memory"));
         let mut user = Self { harness: Self::launch(folder.path()), folder };
         user.key(Key::Space);
         user.chord(CTRL, Key::Backspace);

@@ -16,7 +16,7 @@ const WALL: [u8; 3] = [62, 66, 76];
 const MALE: [u8; 3] = [0, 96, 165];
 const SELECTED: [u8; 3] = [0, 140, 102];
 /// Left, top, right and bottom of the part of the window that shows the map.
-const MAP_AREA: [u32; 4] = [210, 70, 970, 655];
+const MAP_AREA: [u32; 4] = [210, 70, 936, 655];
 /// The same in a video, less its title, caption and legend.
 const VIDEO_MAP_AREA: [u32; 4] = [0, 40, 1280, 665];
 
@@ -50,7 +50,9 @@ impl Window {
         static TURN: Mutex<()> = Mutex::new(());
         let (turn, folder) = (TURN.lock().unwrap_or_else(|poisoned| poisoned.into_inner()), scratch());
         let mut command = Command::new(env!("CARGO_BIN_EXE_thigmo"));
-        let process = command.arg(level).current_dir(&folder).env("XDG_DATA_HOME", folder.path()).spawn().unwrap();
+        super::dismiss_the_hint(&folder.path().join("thigmo"));
+        command.envs(["HOME", "XDG_DATA_HOME"].map(|name| (name, folder.path()))).env("GTK_THEME", "light");
+        let process = command.arg(level).current_dir(&folder).spawn().unwrap();
         let id = String::from_utf8(output("timeout", "90 xdotool search --sync --onlyvisible --name thigmo"))
             .unwrap()
             .trim()

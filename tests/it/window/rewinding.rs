@@ -111,6 +111,10 @@ fn bookmarks_count_as_saved_only_once_the_run_is() {
     user.wait_to_see("Saved the run");
     user.press("Restart");
     assert!(!user.sees("Drop it"));
+    // The same bookmark, on another run.
+    user.key(Key::K);
+    user.press("Restart");
+    assert!(user.sees("Drop it"));
 }
 
 #[test]
@@ -186,4 +190,16 @@ fn a_cancelled_export_says_so_and_leaves_nothing() {
     assert!(user.sees("Exporting was cancelled"));
     let files = Vec::from_iter(fs::read_dir(user.folder.path()).unwrap().map(|entry| entry.unwrap().file_name()));
     assert!(files.iter().all(|name| name == "yard.ron" || name == "memory"), "{files:?}");
+}
+
+#[test]
+fn an_undo_that_restarts_the_run_asks_before_dropping_its_bookmarks() {
+    let mut user = User::in_yard(PAIR);
+    let first = user.level();
+    user.fill_in("Seed", "2");
+    user.key(Key::K);
+    user.chord(CTRL, Key::Z);
+    assert!(user.level() != first);
+    user.press("Drop it");
+    assert!(user.level() == first);
 }

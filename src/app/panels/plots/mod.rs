@@ -8,9 +8,10 @@ use egui_plot::{AxisHints, Bar, BarChart, FilledArea, GridInput, GridMark, Hover
 
 use crate::app::actions::Action;
 use crate::app::look::{self, colour, note};
+use crate::app::palette::{self, Palette};
 use crate::app::studio::Studio;
 use crate::level::{SpeciesId, Thing};
-use crate::scene::{species_in, theme};
+use crate::scene::{Colour, species_in, theme};
 use crate::units::{DAY_S, hour_text, span_text, trimmed};
 use figures::Series;
 
@@ -162,7 +163,7 @@ fn chart(
     let shown = plot.show(ui, |plot| {
         let (mut floor, mut most) = (vec![0.0; series.first().map_or(0, |first| first.points.len())], 0.0);
         for Series { name, colour: ink, points, .. } in series {
-            let (xs, ink) = (Vec::from_iter(points.iter().map(|[x, _]| *x)), colour(*ink));
+            let (xs, ink) = (Vec::from_iter(points.iter().map(|[x, _]| *x)), shade(plot.ctx(), *ink, style));
             let mut top = Vec::from_iter(points.iter().map(|[_, y]| *y));
             if style != Style::Lines {
                 top.iter_mut().zip(&floor).for_each(|(top, floor)| *top += floor);
@@ -189,14 +190,19 @@ fn chart(
     shown.response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Plot of {name}")));
     if !hourly && now_s < end_s {
         let later = shown.response.rect.with_min_x(shown.transform.position_from_point_x(now_s));
-        ui.painter().rect_filled(later, 0, colour(theme::BACKDROP.faded(0.45)));
-        ui.painter().vline(later.left(), later.y_range(), (1.5, colour(theme::INK)));
+        ui.painter().rect_filled(later, 0, colour(Palette::of(ui.ctx()).backdrop.faded(0.45)));
+        ui.painter().vline(later.left(), later.y_range(), (1.5, ui.visuals().text_color()));
     }
-    key(ui, series);
+    key(ui, series, style);
     shown.inner
 }
 
-fn key(ui: &mut Ui, series: &[Series]) {
+/// Areas keep the map's colours, but for black. Lines must stand out from the plot's ground.
+fn shade(ctx: &egui::Context, ink: Colour, style: Style) -> egui::Color32 {
+    if style == Style::Lines || ink == theme::INK { palette::ink(ctx, ink) } else { colour(ink) }
+}
+
+fn key(ui: &mut Ui, series: &[Series], style: Style) {
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing = vec2(0.0, 0.0);
         for Series { name, now, colour: ink, .. } in series {
@@ -208,7 +214,7 @@ fn key(ui: &mut Ui, series: &[Series]) {
             ui.painter().rect_filled(
                 egui::Rect::from_min_size(rect.min + vec2(0.0, 2.5), vec2(9.0, 9.0)),
                 2,
-                colour(*ink),
+                shade(ui.ctx(), *ink, style),
             );
             ui.painter().galley(rect.min + vec2(12.0, 0.0), galley, ui.visuals().text_color());
         }
