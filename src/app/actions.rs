@@ -15,7 +15,7 @@ use super::playback::{DAY_A_SECOND, REAL_TIME, takes_long_steps};
 use super::revising::Revision;
 use super::settings::{Shelf, ThemeChoice};
 use super::studio::Selection;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::level::{Edit, Level, Params};
 use crate::map::Point;
 use crate::scene::{Overlay, Pixel};
@@ -86,7 +86,9 @@ impl Action {
             }
             Self::Do(command) => matches!(command, Command::Restart | Command::Quit),
             Self::Revise(Revision::Edit(edit)) => edit.restarts(),
-            Self::Leave(Next::Open(file)) | Self::File(Purpose::Open, file) => !super::filing::is_map(file),
+            Self::Leave(Next::Open(file)) | Self::File(Purpose::Open, file) => {
+                !super::filing::is_map(file) && !super::experiments::Experiments::opens(file)
+            }
             Self::Leave(_) => true,
             _ => false,
         }
@@ -183,13 +185,20 @@ impl Workbench {
     }
 
     fn people(&mut self) -> Result<()> {
-        let edit = self.studio.level().peopling()?;
+        let in_window = |error: Error| Error::input(error.to_string().replace(", or add `--doors`", " first"));
+        let edit = self.studio.level().peopling().map_err(in_window)?;
         let added = edit.parts().into_iter().filter(|part| matches!(part, Edit::InsertThing(..))).count();
-        self.notices.add(Notice::news(match added {
-            0 => "The map already has all that the rules would place.".into(),
-            _ => format!("{added} things were placed by rule from the terrain. Undo takes them away."),
-        }));
-        self.revise(Revision::Edit(edit))
+        if added == 0 {
+            self.notices.add(Notice::news("The map already has all that the rules would place."));
+            return Ok(());
+        }
+        self.revise(Revision::Edit(edit))?;
+        // In the past, a question comes first.
+        if self.dialog.is_none() {
+            let news = format!("{added} things were placed by rule from the terrain. Undo takes them away.");
+            self.notices.add(Notice::news(news));
+        }
+        Ok(())
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use image::RgbImage;
 
 use super::Workbench;
-use super::jobs::Derived;
+use super::derived::Derived;
 use super::notices::Notice;
 use super::panels::Tab;
 use super::studio::Studio;

@@ -120,6 +120,11 @@ pub(super) fn bounded<T: egui::emath::Numeric>(value: &mut T, range: RangeInclus
     field.custom_parser(move |text| parse_number(text).filter(|number| limits.contains(number)))
 }
 
+/// A plot that cannot be dragged or zoomed, and so lets its panel scroll.
+pub(super) fn still(plot: egui_plot::Plot<'_>) -> egui_plot::Plot<'_> {
+    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).allow_axis_zoom_drag(false)
+}
+
 pub(super) fn swatch(ui: &mut Ui, [r, g, b]: [u8; 3]) {
     let (rect, _) = ui.allocate_exact_size(vec2(15.0, 15.0), egui::Sense::hover());
     ui.painter().rect(rect, 3, Color32::from_rgb(r, g, b), (1.0, Color32::from_gray(130)), egui::StrokeKind::Inside);

@@ -1,9 +1,10 @@
-//! The window. Panels read a `Studio` and return `Action`s; only `actions` changes the level or the run.
+//! The window. Panels read a `Studio` and return `Action`s; every change of the level goes through `revising`.
 
 mod actions;
 mod analysing;
 mod camera;
 mod command;
+mod derived;
 mod desktop;
 mod dialogs;
 mod document;
@@ -137,6 +138,9 @@ impl Workbench {
             if let Err(error) = self.perform(action) {
                 self.notices.add(error);
             }
+        }
+        if acted {
+            self.studio.keep_settings();
         }
         self.asked = if acted { self.studio.worker.sent } else { self.asked };
         typing::end_frame(ctx);

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::camera::Camera;
+use super::derived::Derived;
 use super::document::Document;
-use super::jobs::{Derived, Jobs};
+use super::jobs::Jobs;
 use super::memory::Memory;
 use super::playback::Playback;
 use super::settings::{Settings, Shelf};

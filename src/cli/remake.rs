@@ -26,7 +26,7 @@ pub(super) struct Args {
 pub(super) fn remake(args: &Args) -> Result<()> {
     let export = Sidecar::export_path(&args.source);
     let sidecar = Sidecar::open(export)?;
-    if sidecar.version != env!("CARGO_PKG_VERSION") {
+    if !sidecar.is_of_this_model() {
         super::remark(format_args!(
             "note: thigmo {} made this, and its mice may have moved otherwise",
             sidecar.version

@@ -29,7 +29,7 @@ pub(super) const EXIT: Colour = Colour::rgb([0, 125, 135]);
 pub(super) const STRAW: Colour = Colour::rgb([170, 128, 72]);
 pub(super) const FOOD: Colour = Colour::rgb([95, 170, 60]);
 pub(super) const FOOD_RIM: Colour = Colour::rgb([45, 110, 35]);
-pub(super) const SKIN: Colour = Colour::rgb([232, 160, 160]);
+pub const SKIN: Colour = Colour::rgb([232, 160, 160]);
 pub(super) const TAIL: Colour = Colour::rgb([170, 110, 110]);
 pub(super) const GRAIN: Colour = Colour::rgb([240, 220, 70]);
 
@@ -62,7 +62,7 @@ pub fn desire(desire: Desire) -> (&'static str, Colour) {
 pub fn event(kind: EventKind) -> Colour {
     match kind {
         EventKind::Mating | EventKind::Courtship => HEART,
-        EventKind::Sighting => Colour::rgb([0, 114, 178]),
+        EventKind::Sighting => SENSOR,
         EventKind::Feeding => ACCENT,
         EventKind::Sniffing => Colour::rgb([140, 140, 140]),
         EventKind::Birth | EventKind::Weaning => SKY,

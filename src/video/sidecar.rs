@@ -10,6 +10,7 @@ use crate::error::{Error, Result};
 use crate::files::{self, Draft, write_failed};
 use crate::map::Point;
 use crate::scene::View;
+use crate::sim::MODEL_VERSION;
 use crate::timeline::{Script, Timeline};
 
 const ENDING: &str = ".thigmo.json";
@@ -21,6 +22,9 @@ pub(crate) struct Sidecar {
     format: u64,
     /// Of the program that made the export.
     pub(crate) version: String,
+    /// Of the model, which the first sidecars did not give.
+    #[serde(default)]
+    model: Option<u32>,
     pub(crate) recipe: Recipe,
     /// Where the map lies in each panel, if the camera stood still. For other programs to read.
     #[serde(default)]
@@ -50,7 +54,14 @@ impl Sidecar {
             |(heading, timeline): (&str, &Timeline)| Some(Take { heading: heading.into(), script: timeline.script()? });
         let runs = runs.into_iter().map(take).collect::<Option<_>>()?;
         let version = env!("CARGO_PKG_VERSION").into();
-        Some(Self { format: FORMAT, version, recipe: recipe.clone(), panels: Vec::new(), runs })
+        Some(Self {
+            format: FORMAT,
+            version,
+            model: Some(MODEL_VERSION),
+            recipe: recipe.clone(),
+            panels: Vec::new(),
+            runs,
+        })
     }
 
     pub(super) fn seen_through(self, views: &[View]) -> Self {
@@ -91,6 +102,11 @@ impl Sidecar {
             return Err(Error::input(format!("it holds {} runs; a video has one or two", sidecar.runs.len())));
         }
         Ok(sidecar)
+    }
+
+    /// Whether its mice are known to move here as they did when it was made.
+    pub(crate) fn is_of_this_model(&self) -> bool {
+        self.model.map_or(self.version == env!("CARGO_PKG_VERSION"), |model| model == MODEL_VERSION)
     }
 
     pub(crate) fn runs(&self) -> Vec<Run> {

@@ -7,6 +7,7 @@ use super::recipe::CARD_S;
 use super::{Camera, Chapter, Recipe};
 use crate::error::{Error, Result};
 use crate::level::Level;
+use crate::level::Thing;
 use crate::map::Point;
 use crate::sim::{AgentId, Animal, Event, EventKind, LONGEST_SHORT_STEP_S};
 use crate::timeline::Timeline;
@@ -81,13 +82,14 @@ fn camera_for(timeline: &mut Timeline, event: &Event, from_s: f64) -> Camera {
 fn obstacle(timeline: &Timeline, kind: EventKind) -> Option<&'static str> {
     use EventKind::*;
     let level = timeline.level();
-    let lacks = |noun: &str| level.things.iter().all(|thing| thing.noun() != noun);
+    let lacks = |is_one: fn(&Thing) -> bool| !level.things.iter().any(is_one);
+    let is_closed = lacks(|thing| matches!(thing, Thing::Exit { .. }));
     match kind {
-        Feeding if lacks("food") => Some("in a level without food"),
-        Stalk if lacks("cat") => Some("in a level without a cat"),
-        Capture | Release if lacks("trap") => Some("in a level without a trap"),
-        Emigration | Arrival if lacks("exit") => Some("in a level without an exit"),
-        Sighting | Sniffing | Courtship | Mating | Chase if timeline.population() < 2 && lacks("exit") => {
+        Feeding if lacks(|thing| matches!(thing, Thing::Food { .. })) => Some("in a level without food"),
+        Stalk if lacks(|thing| matches!(thing, Thing::Cat { .. })) => Some("in a level without a cat"),
+        Capture | Release if lacks(|thing| matches!(thing, Thing::Trap { .. })) => Some("in a level without a trap"),
+        Emigration | Arrival if is_closed => Some("in a level without an exit"),
+        Sighting | Sniffing | Courtship | Mating | Chase if timeline.population() < 2 && is_closed => {
             Some("with fewer than two mice; try --mice 2")
         }
         _ if kind.is_routine() && level.params.dt > LONGEST_SHORT_STEP_S => Some("in long steps; try --dt 0.1s"),

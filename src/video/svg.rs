@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use super::lettering::{BASELINE, printable};
 use super::page::{Page, Panel};
 use crate::map::{Cell, CellBox, Map};
+use crate::report::base64;
 use crate::scene::{Align, Colour, Figure, Pixel, theme};
 use crate::units::trimmed;
 
@@ -123,13 +124,4 @@ fn ink(role: &str, Colour([r, g, b, a]): Colour) -> String {
     let opacity =
         if a < 255 { format!(r#" {role}-opacity="{}""#, number(f32::from(a) / 255.0)) } else { String::new() };
     format!(r##"{role}="#{r:02x}{g:02x}{b:02x}"{opacity}"##)
-}
-
-fn base64(bytes: &[u8]) -> String {
-    const DIGITS: &[u8; 64] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    let digits = bytes.chunks(3).flat_map(|group| {
-        let bits = group.iter().zip([16, 8, 0]).map(|(&byte, shift)| usize::from(byte) << shift).sum::<usize>();
-        (0..4).map(move |k| if k <= group.len() { char::from(DIGITS[bits >> (18 - 6 * k) & 63]) } else { '=' })
-    });
-    digits.collect()
 }

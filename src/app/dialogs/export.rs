@@ -1,13 +1,16 @@
 //! Choosing what to export of the run: a video of the in-out range, or a picture.
 
+use std::path::Path;
+
 use bevy_egui::egui::{self, DragValue, TextEdit};
 
 use super::{Dialog, FilePicker, Purpose, confirm, modal};
 use crate::app::actions::Action;
 use crate::app::look::{self, note, row};
 use crate::app::studio::Studio;
+use crate::error::Error;
 use crate::units::{parse_stopwatch, stopwatch_text};
-use crate::video::{Camera, Recipe};
+use crate::video::{Camera, Format, Recipe};
 
 /// With no in point, a video covers this much before the moment on show: the thing has just been seen.
 const LOOK_BACK_S: f64 = 30.0;
@@ -155,9 +158,15 @@ impl Dialog for Export {
                 row(ui, "Captions", egui::Checkbox::new(&mut recipe.captions, "say what happens"));
             });
             let recipe = self.recipe(studio);
-            let ready = self.kind.0 == Product::Still || recipe.for_s > 0.0;
+            let fault = match self.kind.0 != Product::Still && recipe.for_s <= 0.0 {
+                true => Some(Error::input("It must end after it starts.")),
+                false => {
+                    Format::of(&Path::new("export").with_extension(self.kind.1)).and_then(|it| recipe.check(it)).err()
+                }
+            };
+            let ready = fault.is_none();
             match self.kind.0 {
-                _ if !ready => look::problem(ui, "It must end after it starts."),
+                _ if let Some(fault) = fault => look::problem(ui, fault),
                 Product::Film => note(
                     ui,
                     format!(

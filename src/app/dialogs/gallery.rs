@@ -9,8 +9,8 @@ use bevy_egui::egui::{
 
 use super::{Dialog, buttons, modal};
 use crate::app::actions::Action;
+use crate::app::derived::Derived;
 use crate::app::filing::Next;
-use crate::app::jobs::Derived;
 use crate::app::look::{self, note};
 use crate::app::painting;
 use crate::app::palette::Palette;

@@ -5,23 +5,32 @@ use std::path::{Path, PathBuf};
 use bevy_egui::egui::{self, ScrollArea, Sense, Slider, Ui, vec2};
 use egui_file_dialog::FileDialog;
 
-use super::{Dialog, confirm, modal};
+use super::{Dialog, FAULT, confirm, modal};
 use crate::app::actions::Action;
+use crate::app::derived::Derived;
 use crate::app::filing::Next;
-use crate::app::jobs::Derived;
 use crate::app::look::{self, centimetres, metres, note, row, section};
-use crate::app::notices::Notice;
 use crate::app::painting::{self, Ground, Picture};
 use crate::app::palette::Palette;
 use crate::app::studio::Studio;
 use crate::error::Result;
-use crate::level::import::{MapKind, Scale, Survey, import, survey};
+use crate::level::import::{MapKind, Scale, Survey, Units, import, survey};
 use crate::level::{ImportOptions, Level, Underlay};
 use crate::map::{CELL_RANGE_M, Point, Terrain};
 use crate::scene::{Canvas, View, theme};
 
 const LENGTHS_M: std::ops::RangeInclusive<f64> = 0.001..=1e6;
 const MOST_CODES: usize = 100;
+const UNITS: [(Option<Units>, &str); 5] = [
+    (None, "as the file says"),
+    (Some(Units::Metres), "metres"),
+    (Some(Units::Feet), "feet"),
+    (Some(Units::Degrees), "degrees"),
+    (Some(Units::WebMercator), "Web Mercator"),
+];
+
+/// The level, and remarks on it.
+type Made = (Level, Vec<String>);
 
 pub(in crate::app) struct Import {
     file: PathBuf,
@@ -30,8 +39,10 @@ pub(in crate::app) struct Import {
     width_m: f64,
     /// Up to two pixels of a picture that the user has clicked, and the distance between them.
     measure: Option<(Vec<Point>, f64)>,
-    survey: Derived<Vec<PathBuf>, Result<Survey>>,
-    outcome: Derived<ImportOptions, Result<(Level, Vec<String>)>>,
+    /// Whether mice, food, people and the rest are added by rule.
+    peopled: bool,
+    survey: Derived<ImportOptions, Result<Survey>>,
+    outcome: Derived<(ImportOptions, bool), Result<Made>>,
     layer_picker: FileDialog,
     ground: Ground,
     picture: Picture,
@@ -46,6 +57,7 @@ impl Import {
             options: ImportOptions::default(),
             width_m: 10.0,
             measure: None,
+            peopled: false,
             survey: Derived::default(),
             outcome: Derived::default(),
             layer_picker: look::file_dialog("Choose a map to lay on top", folder),
@@ -65,11 +77,26 @@ impl Import {
         }
         // A grid is previewed as it is until the user says which code is wall.
         options.no_walls = survey.kind == MapKind::Raster && options.terrains.iter().all(|(_, name)| name != "wall");
+        options.line_width_m.take_if(|_| !has_lines(survey));
         options
     }
 
+    /// It is shown for a file that cannot be read too, since this may be the way out.
+    fn units(&mut self, ui: &mut Ui) {
+        let applies = match self.survey.value() {
+            Some(Ok(survey)) => survey.has_scale,
+            Some(Err(error)) => error.to_string().contains("--units"),
+            None => false,
+        };
+        if applies || self.options.units.is_some() {
+            ui.horizontal(|ui| {
+                let label = ui.label("Coordinates");
+                look::choice(ui, "units", &mut self.options.units, &UNITS).labelled_by(label.id);
+            });
+        }
+    }
+
     fn scale(&mut self, ui: &mut Ui, survey: &Survey) {
-        section(ui, "Scale");
         if survey.kind == MapKind::Picture {
             let mut by_points = self.measure.is_some();
             look::switch(ui, &mut by_points, &[(false, "Whole width"), (true, "Two points")]);
@@ -115,7 +142,17 @@ impl Import {
             MapKind::Raster => _ = ui.checkbox(&mut options.pad_rows, "Pad short rows"),
             MapKind::Vector => _ = ui.checkbox(&mut options.solid, "Buildings are solid"),
         }
+        if has_lines(survey) {
+            let mut width_m = options.line_width_m.or(options.cell_m).or(survey.cell_m).unwrap_or(1.0);
+            let field = look::form(ui, "lines", |ui| row(ui, "Width of lines", metres(&mut width_m, 0.005..=100.0)));
+            if field.on_hover_text("Such as roads. Say below what they are.").changed() {
+                options.line_width_m = Some(width_m);
+            }
+        }
         ui.checkbox(&mut options.doors, "Open a door in each closed room");
+        let peopled = ui.checkbox(&mut self.peopled, "Add food, nests, people and traps");
+        // Nobody could live in closed rooms.
+        options.doors |= peopled.on_hover_text("By rule, as Map > People this map does").changed() && self.peopled;
         ui.horizontal_wrapped(|ui| {
             if ui.button("Add a layer…").on_hover_text("Another map to lay over this one").clicked() {
                 self.layer_picker.pick_file();
@@ -212,17 +249,51 @@ impl Import {
 
     fn verdict(&self, ui: &mut Ui) {
         match (self.survey.value(), self.outcome.value()) {
-            (Some(Err(error)), _) | (_, Some(Err(error))) => look::problem(ui, error),
-            (_, Some(Ok((level, _)))) => {
+            (Some(Err(error)), _) | (_, Some(Err(error))) => look::problem(ui, in_these_words(error)),
+            _ if self.survey.has_failed() || self.outcome.has_failed() => look::problem(ui, FAULT),
+            (_, Some(Ok((level, remarks)))) => {
                 let map = &level.map;
                 ui.label(look::extent(map));
                 if !map.bounds().cells().any(|cell| map.is_wall(cell)) {
                     look::problem(ui, "There is no wall yet. Say which code is wall.");
+                } else {
+                    // What follows the semicolon names a flag, which is a field here.
+                    let guesses = remarks.iter().filter_map(|remark| remark.split("; ").next());
+                    let guesses = guesses.filter(|guess| !guess.contains("`--") && !guess.contains("in cells of"));
+                    note(ui, Vec::from_iter(guesses).join("; "));
                 }
             }
             _ => note(ui, "Reading…"),
         }
     }
+}
+
+fn has_lines(survey: &Survey) -> bool {
+    survey.codes.iter().any(|(code, _)| code == "lines")
+}
+
+fn make(file: &Path, options: &ImportOptions, peopled: bool) -> Result<Made> {
+    let (mut level, mut remarks) = import(file, options)?;
+    if peopled {
+        level.apply(&level.peopling()?)?;
+        remarks.push(level.inventory());
+    }
+    Ok((level, remarks))
+}
+
+/// The reader's messages name flags, which are fields here.
+fn in_these_words(message: impl ToString) -> String {
+    let fields = [
+        ("give `--units metres` or `--units degrees`", "choose one under Coordinates"),
+        ("give `--units`", "choose the Coordinates"),
+        ("`--units`", "Coordinates"),
+        ("give `--pad-rows`", "tick Pad short rows"),
+        ("draw doors, or add `--doors`", "open a door in each"),
+        ("`--threshold`", "the threshold"),
+        ("`--invert`", "Light is wall"),
+        ("`--terrain`", "the list of codes"),
+    ];
+    fields.into_iter().fold(message.to_string(), |message, (flag, field)| message.replace(flag, field))
 }
 
 impl Dialog for Import {
@@ -232,13 +303,13 @@ impl Dialog for Import {
         if *self.layer_picker.state() == egui_file_dialog::DialogState::Open {
             return true;
         }
-        let (file, layers) =
-            (self.file.clone(), ImportOptions { layers: self.options.layers.clone(), ..Default::default() });
-        let mut current = self.survey.refresh(layers.layers.clone(), || move || survey(&file, &layers));
+        let (file, layers, units) = (self.file.clone(), self.options.layers.clone(), self.options.units);
+        let reading = ImportOptions { layers, units, ..Default::default() };
+        let mut current = self.survey.refresh(reading.clone(), || move || survey(&file, &reading));
         let found = self.survey.value().and_then(|survey| survey.as_ref().ok()).cloned();
         if let Some(survey) = &found {
-            let (file, options) = (self.file.clone(), self.chosen(survey));
-            current &= self.outcome.refresh(options.clone(), || move || import(&file, &options));
+            let (file, options, peopled) = (self.file.clone(), self.chosen(survey), self.peopled);
+            current &= self.outcome.refresh((options.clone(), peopled), || move || make(&file, &options, peopled));
         }
         if !current {
             ctx.request_repaint();
@@ -251,6 +322,8 @@ impl Dialog for Import {
                     ScrollArea::vertical().auto_shrink(false).max_height(room.y).min_scrolled_height(room.y).show(
                         ui,
                         |ui| {
+                            section(ui, "Scale");
+                            self.units(ui);
                             for part in [Self::scale, Self::walls, Self::codes] {
                                 found.iter().for_each(|survey| part(self, ui, survey));
                             }
@@ -270,11 +343,7 @@ impl Dialog for Import {
                 .and_then(|outcome| outcome.as_ref().ok())
                 .filter(|_| current && measured && found.is_some());
             confirm(ui, "Import", made.is_some(), actions, || {
-                let start = made.map(|(level, _)| Action::Leave(Next::Start(Box::new(level.clone()), None)));
-                // Remarks that name a flag are about choices that this dialog has already shown.
-                let remarks =
-                    made.into_iter().flat_map(|(_, remarks)| remarks).filter(|remark| !remark.contains("`--"));
-                start.into_iter().chain(remarks.map(|remark| Action::Tell(Notice::news(remark)))).collect::<Vec<_>>()
+                made.map(|(level, _)| Action::Leave(Next::Start(Box::new(level.clone()), None)))
             })
         })
     }

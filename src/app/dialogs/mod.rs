@@ -26,6 +26,8 @@ use super::actions::Action;
 use super::studio::Studio;
 use super::typing::in_field;
 
+const FAULT: &str = "Reading this stopped on a fault in thigmo.";
+
 pub(super) trait Dialog {
     /// False once it has closed.
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool;

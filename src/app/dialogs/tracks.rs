@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use bevy_egui::egui::{self, Sense, TextEdit, Ui, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{Dialog, confirm, modal};
+use super::{Dialog, FAULT, confirm, modal};
 use crate::analysis::{self, Method, ReadOptions, Reading};
 use crate::app::actions::Action;
 use crate::app::analysing::Request;
-use crate::app::jobs::Derived;
+use crate::app::derived::Derived;
 use crate::app::look::{self, note, row, section};
 use crate::app::painting::{self, Ground};
 use crate::app::settings::Shelf;
@@ -157,13 +157,23 @@ impl Dialog for RealTracks {
                     ui.set_width(370.0);
                     self.fields(ui);
                 });
-                self.preview(ui, studio, options.is_ok());
+                ui.vertical(|ui| {
+                    self.preview(ui, studio, options.is_ok());
+                    note(
+                        ui,
+                        format!(
+                            "They are laid on {}. If they ran elsewhere, open that level first.",
+                            studio.document.title()
+                        ),
+                    );
+                });
             });
             let outcome = self.outcome.value().filter(|_| is_read);
             // The dialog keeps its height, or its fields would move as they are typed in.
             let end_y = ui.cursor().top() + 64.0;
             match (&options, outcome) {
                 (Err(error), _) | (_, Some(Err(error))) => look::problem(ui, in_these_words(error)),
+                (_, None) if self.outcome.has_failed() => look::problem(ui, FAULT),
                 (_, None) => note(ui, "Reading…"),
                 (_, Some(Ok((reading, _)))) => {
                     ui.label(format!("Animals found: {}", reading.tracks.len()));

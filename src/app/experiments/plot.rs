@@ -11,7 +11,7 @@ use crate::sweep::{Design, Table};
 pub(super) fn show(ui: &mut Ui, design: &Design, table: &Table, measure: usize, axis: usize, height: f32) {
     let (own, names) = (&design.axes()[axis], design.categories(axis));
     let is_list = own.list().is_some();
-    let mut plot = Plot::new(("experiment", measure, axis))
+    let mut plot = look::still(Plot::new(("experiment", measure, axis)))
         .height(height)
         .x_axis_label(own.factor.axis_title())
         .y_axis_label(if is_list { "Mean and 95% interval" } else { "Mean" })
@@ -19,11 +19,6 @@ pub(super) fn show(ui: &mut Ui, design: &Design, table: &Table, measure: usize, 
         .show_grid([false, true])
         .grid_color(Palette::of(ui.ctx()).filled)
         .set_margin_fraction([0.06, 0.15].into())
-        .allow_scroll(false)
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
         .reset();
     if !names.is_empty() {
         let count = names.len();

@@ -109,8 +109,7 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     let ((width, shares), [name, _, unit, counted]) = (&findings.histograms[of as usize], of.words());
     let plot = Plot::new(name).height(124.0).x_axis_label(RichText::new(unit).small()).include_y(0.0);
     let plot = plot.y_axis_label(RichText::new(counted).small()).y_axis_min_width(26.0);
-    let still = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    still.allow_axis_zoom_drag(false).show_x(false).show_y(false).show(ui, |plot| {
+    look::still(plot).show_x(false).show_y(false).show(ui, |plot| {
         for (group, shares) in findings.groups.iter().zip(shares) {
             let steps = shares.iter().flat_map(|&(x, share)| [[x - width / 2.0, share], [x + width / 2.0, share]]);
             plot.line(Line::new(&group.name, Vec::from_iter(steps)).color(ink(plot.ctx(), group)).width(1.6_f32));

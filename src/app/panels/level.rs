@@ -88,11 +88,7 @@ fn underlay(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
 
 fn contents(ui: &mut Ui, level: &Level, actions: &mut Vec<Action>) {
     section(ui, "At the start");
-    let mut counts = std::collections::BTreeMap::new();
-    for thing in level.things.iter().filter(|thing| thing.at().is_some()) {
-        *counts.entry(thing.noun()).or_insert(0) += 1;
-    }
-    note(ui, Vec::from_iter(counts.iter().map(|(noun, count)| format!("{noun} ×{count}"))).join(", "));
+    note(ui, level.inventory());
     let groups = Vec::from_iter((0..level.things.len()).filter(|&index| level.things[index].at().is_none()));
     groups.iter().for_each(|&index| things::thing(ui, level, index, actions));
     ui.horizontal_wrapped(|ui| {

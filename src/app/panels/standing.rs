@@ -81,7 +81,8 @@ fn standing(frame: &Frame, index: usize, thing: &Thing) -> Vec<(&'static str, St
             let of_all = |count: u32| format!("{count} of {all}");
             vec![("Set", of_all(set)), ("Sprung", of_all(sprung)), ("Captures so far", captures.to_string())]
         }
-        Thing::Person { ref routine, bed_hour, .. } => {
+        // With no routine, when they get up is the model's to say.
+        Thing::Person { ref routine, bed_hour, .. } if !routine.is_empty() => {
             let now = hour(&frame.level.params, frame.t_s);
             let stops = (1..).zip(routine).map(|(nth, stop)| (stop.hour, format!("stop {nth}")));
             let wait = |hour: f64| (hour - now).rem_euclid(24.0);

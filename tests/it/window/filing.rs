@@ -146,3 +146,23 @@ fn a_picture_gets_its_scale_from_two_clicked_points() {
     user.press("Import");
     assert!(user.is_wall([0.5, 1.0]) && !user.is_wall([0.7, 1.0]));
 }
+
+#[test]
+fn the_import_dialog_tells_its_guess_of_the_units_and_peoples_the_map() {
+    let mut user = User::in_yard("");
+    let ring = "[[0,0],[9,0],[9,6],[0,6],[0,0]]";
+    let crs = r#""crs":{"type":"name","properties":{"name":"EPSG:2154"}}"#;
+    let house = format!(r#"{{"type":"Feature","geometry":{{"type":"Polygon","coordinates":[{ring}]}}}}"#);
+    fs::write(user.file("house.geojson"), format!(r#"{{"type":"FeatureCollection",{crs},"features":[{house}]}}"#))
+        .unwrap();
+    user.open("house.geojson");
+    user.wait_to_see("taken as true metres");
+    user.fill_in("Cell size", "20cm");
+    user.choose("Coordinates", "feet");
+    user.wait_until("the guess has gone", |user| !user.sees("taken as true metres"));
+    user.choose("Coordinates", "metres");
+    user.press("Add food, nests, people and traps");
+    user.wait_to_see("person: 1");
+    user.press("Import");
+    assert!(["Food(", "Nest(", "Person("].iter().all(|thing| user.level().to_ron().contains(thing)));
+}

@@ -3,6 +3,7 @@
 use std::fs;
 
 use bevy_egui::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use thigmo::Level;
 
 use super::{CTRL, User};
@@ -202,4 +203,16 @@ fn an_undo_that_restarts_the_run_asks_before_dropping_its_bookmarks() {
     assert!(user.level() != first);
     user.press("Drop it");
     assert!(user.level() == first);
+}
+
+#[test]
+fn an_export_that_would_be_refused_says_so_before_a_file_is_chosen() {
+    let mut user = User::in_yard(PAIR);
+    user.chord(CTRL, Key::E);
+    user.harness.get_by_value("Video (MP4)").click();
+    user.settle();
+    user.press("Animation (GIF)");
+    user.fill_in("Frames a second", "60");
+    user.key(Key::Enter);
+    assert!(user.sees("use 1 to 50"));
 }

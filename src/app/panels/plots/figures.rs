@@ -96,7 +96,7 @@ pub(super) fn deaths(readings: Counts) -> Vec<Series> {
         Fate::Natural | Fate::Emigrated => theme::IDLE,
         Fate::OldAge => theme::ZONE,
         Fate::Starvation => theme::ACCENT,
-        Fate::PupLoss => Colour::rgb([232, 160, 160]),
+        Fate::PupLoss => theme::SKIN,
         Fate::Neglect => theme::SKY,
         Fate::Cat => theme::INK,
         Fate::Trap => theme::WARNING,

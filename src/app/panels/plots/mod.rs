@@ -129,14 +129,9 @@ fn chart(
         |hints: AxisHints<'static>| vec![hints.tick_label_font(FontId::proportional(10.5)).label_spacing(4.0..=6.0)];
     let x_axis =
         AxisHints::new_x().formatter(move |mark, _| if mark.value > 0.0 { x_text(mark.value) } else { "0".into() });
-    let plot = Plot::new(name)
+    let plot = look::still(Plot::new(name))
         .height(height)
         .min_size(vec2(64.0, 40.0))
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
         .set_margin_fraction(vec2(0.0, 0.0))
         .grid_spacing(4.0..=400.0)
         .x_grid_spacer(move |input| if hourly { marks(23.0, 6.0) } else { time_marks(input) })
