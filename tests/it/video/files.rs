@@ -7,7 +7,7 @@ use thigmo::internal::{Camera, Cell, Change, Edit, Film, Point, Recipe, Shot, Te
 use thigmo::{AgentId, Level};
 
 use super::{TINY, names, pictures};
-use crate::support::{scratch, succeeds};
+use crate::support::{scratch, succeeds, thigmo};
 
 fn bytes(folder: &Path, name: &str) -> Vec<u8> {
     fs::read(folder.join(name)).unwrap()
@@ -174,4 +174,17 @@ fn ctrl_c_stops_with_a_message_and_harms_nothing() {
         output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains("stopped at your request")
     );
     assert_unharmed();
+}
+
+#[test]
+fn a_remake_warns_if_another_model_made_the_video() {
+    let folder = scratch();
+    succeeds(folder.path(), "record maze --size 320x240 --out still.png");
+    let warns = || String::from_utf8(thigmo(folder.path(), "remake still.png").stderr).unwrap().contains("otherwise");
+    assert!(!warns());
+    let file = folder.path().join("still.png.thigmo.json");
+    let mut sidecar: serde_json::Value = serde_json::from_slice(&fs::read(&file).unwrap()).unwrap();
+    sidecar["model"] = 0.into();
+    fs::write(&file, sidecar.to_string()).unwrap();
+    assert!(warns());
 }
