@@ -38,6 +38,8 @@ pub(super) enum Action {
     /// Lets clicks on the map add stops to this person's routine.
     AddStops(usize),
     Seek(f64),
+    /// Runs on to this time, as fast as it can.
+    RunTo(f64),
     Gear(usize),
     Mark(Marks),
     Show(Overlay, bool),
@@ -135,6 +137,11 @@ impl Workbench {
                 studio.memory.remember(&path);
             }
             Action::Seek(t_s) => self.seek(t_s),
+            Action::RunTo(t_s) => {
+                let more_s = (t_s - studio.frame().t_s).max(0.0);
+                self.play(false);
+                self.studio.worker.send(move |stage| stage.play(more_s, more_s));
+            }
             Action::Gear(gear) => studio.playback.set(studio.playback.playing, gear, &mut studio.worker),
             Action::Mark(marks) => studio.marks = marks,
             Action::Show(overlay, true) => _ = studio.overlays.insert(overlay),

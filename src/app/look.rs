@@ -1,11 +1,12 @@
 //! The window's style, and the small widgets that its panels share.
 
+use std::ffi::OsStr;
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use bevy_egui::egui::ecolor::{gamma_u8_from_linear_f32, linear_f32_from_gamma_u8};
 use bevy_egui::egui::{self, Color32, DragValue, FontId, Pos2, RichText, TextStyle, Ui, vec2};
-use egui_file_dialog::FileDialog;
+use egui_file_dialog::{FileDialog, Filter};
 
 use super::palette;
 use crate::map::Map;
@@ -62,6 +63,24 @@ pub(super) fn extent(map: &Map) -> String {
 pub(super) fn file_dialog(title: &str, folder: PathBuf) -> FileDialog {
     let dialog = FileDialog::new().title(title).initial_directory(folder).load_via_thread(false).show_search(false);
     dialog.anchor(egui::Align2::CENTER_CENTER, [0.0, 0.0]).default_size([760.0, 420.0])
+}
+
+/// It writes the chosen file's name in the colour that fills a selection, which is too faint for letters.
+pub(super) fn show_file_dialog(ctx: &egui::Context, dialog: &mut FileDialog) {
+    let (usual, bg_fill) = (ctx.global_style(), palette::ink(ctx, theme::ACCENT));
+    ctx.global_style_mut(|style| {
+        (style.visuals.selection.bg_fill, style.visuals.selection.stroke.color) =
+            (bg_fill, usual.visuals.extreme_bg_color)
+    });
+    dialog.update(ctx);
+    ctx.set_global_style(usual);
+}
+
+/// For maps. The files that only accompany a shapefile or a grid are left out.
+pub(super) fn map_dialog(title: &str, folder: PathBuf) -> FileDialog {
+    let is_companion = |ending: &OsStr| ["dbf", "shx", "prj", "cpg"].iter().any(|it| ending.eq_ignore_ascii_case(it));
+    let maps = Filter::new(move |file: &Path| !file.extension().is_some_and(is_companion));
+    file_dialog(title, folder).add_file_filter("Maps", maps).default_file_filter("Maps")
 }
 
 pub(super) fn section(ui: &mut Ui, title: &str) {

@@ -84,10 +84,10 @@ pub(super) fn visuals(theme: Theme) -> Visuals {
     for widget in [&mut widgets.noninteractive, &mut widgets.inactive] {
         widget.fg_stroke.color = colour(palette.text);
     }
-    // Bevy blends in linear light, which thins dark letters and thickens light ones.
+    // Bevy blends in linear light, which thins dark letters and thickens light ones. The map has dark ones in any theme.
     visuals.text_options.color_transfer_function = match theme {
         Theme::Light => FontColorTransferFunction::DARK_MODE_DEFAULT,
-        Theme::Dark => FontColorTransferFunction::Off,
+        Theme::Dark => FontColorTransferFunction::Gamma(0.7),
     };
     if theme == Theme::Dark {
         visuals.widgets.noninteractive.bg_stroke.color = palette.button;
@@ -123,7 +123,8 @@ pub(super) fn suited(ctx: &Context, mut canvas: Canvas) -> Canvas {
     if ctx.theme() == Theme::Dark {
         for figure in &mut canvas.figures {
             match figure {
-                Figure::Text { colour, .. } => *colour = lightened(*colour),
+                // A single letter is a badge, on its own white disc.
+                Figure::Text { colour, text, .. } if text.len() > 1 => *colour = lightened(*colour),
                 Figure::Line { colour, points, .. } if points.len() == 2 => *colour = lightened(*colour),
                 Figure::Convex { fill, .. } | Figure::Circle { fill, .. } if *fill == theme::CAT => {
                     *fill = Colour::rgb([112, 110, 118])

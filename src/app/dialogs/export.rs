@@ -7,13 +7,17 @@ use bevy_egui::egui::{self, DragValue, TextEdit};
 use super::{Dialog, FilePicker, Purpose, confirm, modal};
 use crate::app::actions::Action;
 use crate::app::look::{self, note, row};
+use crate::app::playback::takes_long_steps;
 use crate::app::studio::Studio;
 use crate::error::Error;
+use crate::sim::Event;
 use crate::units::{parse_stopwatch, stopwatch_text};
 use crate::video::{Camera, Format, Recipe};
 
 /// With no in point, a video covers this much before the moment on show: the thing has just been seen.
 const LOOK_BACK_S: f64 = 30.0;
+/// Or, if the moment on show is that of an event, so much before and after it.
+const AROUND_EVENT_S: [f64; 2] = [10.0, 15.0];
 /// At a high speed it covers more, so as to last this long.
 const SHORTEST_VIDEO_S: f64 = 10.0;
 const SIZES: [([u32; 2], &str); 4] = [
@@ -73,6 +77,14 @@ impl Export {
         let look_back_s = LOOK_BACK_S.max(SHORTEST_VIDEO_S * speed);
         let to_s = marks.out_s.unwrap_or(if marks.in_s.is_some() { report.end_s } else { report.frame.t_s });
         let from_s = marks.in_s.unwrap_or((to_s - look_back_s).max(report.earliest_s));
+        let is_on_show = |event: &Event| (event.t_s - report.frame.t_s).abs() < 1e-4;
+        let at_event = studio.worker.is_in_past() && report.events.iter().any(is_on_show);
+        let (from_s, to_s, speed) = match marks.in_s.or(marks.out_s) {
+            None if at_event && !takes_long_steps(studio.level()) => {
+                ((to_s - AROUND_EVENT_S[0]).max(report.earliest_s), to_s + AROUND_EVENT_S[1], speed.min(1.0))
+            }
+            _ => (from_s, to_s, speed),
+        };
         let recipe = Recipe {
             from_s,
             speed,

@@ -66,16 +66,19 @@ impl FilePicker {
             Purpose::Species => ("Load a species", &[]),
             Purpose::Export(_, ending) => ("Export", std::slice::from_ref(ending)),
         };
-        let mut dialog = look::file_dialog(title, studio.folder(purpose.shelf()));
+        let of_kind = if matches!(purpose, Purpose::Import) { look::map_dialog } else { look::file_dialog };
+        let mut dialog = of_kind(title, studio.folder(purpose.shelf()));
         for ending in endings.iter().filter(|ending| !ending.is_empty()) {
-            dialog = dialog.add_save_extension(&format!(".{ending}"), ending);
+            dialog = dialog.add_save_extension(&ending.to_uppercase(), ending);
         }
         match endings.first() {
             None => dialog.pick_file(),
             Some(ending) => {
                 let folder = if matches!(purpose, Purpose::Analysis) { "-analysis" } else { "-frames" };
                 let tail = if ending.is_empty() { folder.into() } else { format!(".{ending}") };
-                dialog = dialog.default_file_name(&(studio.document.stem() + &tail)).default_save_extension(&tail);
+                dialog = dialog
+                    .default_file_name(&(studio.document.stem() + &tail))
+                    .default_save_extension(&ending.to_uppercase());
                 dialog.save_file();
             }
         }
@@ -86,7 +89,7 @@ impl FilePicker {
 
 impl Dialog for FilePicker {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
-        self.dialog.update(ctx);
+        look::show_file_dialog(ctx, &mut self.dialog);
         if let Some(mut path) = self.dialog.take_picked() {
             let fits =
                 self.endings.iter().any(|ending| path.extension().is_some_and(|has| has.eq_ignore_ascii_case(ending)));

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use bevy_egui::egui::emath::GuiRounding;
 use bevy_egui::egui::{
     self, Color32, ColorImage, FontId, Rect, ScrollArea, Sense, StrokeKind, TextureHandle, TextureOptions, Ui, Vec2,
     vec2,
@@ -15,17 +16,16 @@ use crate::app::look::{self, note};
 use crate::app::painting;
 use crate::app::palette::Palette;
 use crate::app::studio::Studio;
-use crate::level::{Level, Thing, builtin};
+use crate::level::{Level, Sex, Thing, builtin};
 use crate::map::{Map, Point};
 use crate::scene::{Canvas, Symbol, View};
-use crate::sim::Simulation;
 use crate::units::length_text;
 
 const COLUMNS: usize = 4;
 const GAP: f32 = 8.0;
 const MARGIN: f32 = 8.0;
 const PICTURE_HEIGHT: f32 = 132.0;
-const CARD_HEIGHT: f32 = 236.0;
+const CARD_HEIGHT: f32 = 232.0;
 /// Twice the points that it is shown in, so that it is sharp on a fine screen and smooth on another.
 const PICTURE_TEXELS: Point = Point::new(480.0, 264.0);
 
@@ -47,9 +47,13 @@ pub(in crate::app) struct Gallery {
 impl Card {
     fn of(source: &'static str) -> Option<Self> {
         let level = builtin::open(source)?.ok()?;
-        let foods = level.things.iter().filter(|thing| matches!(thing, Thing::Food { .. })).filter_map(Thing::at);
-        let mice = Simulation::new(&level).animals().into_iter().map(|mouse| (Symbol::Mouse(mouse.sex), mouse.at));
-        let symbols = foods.map(|at| (Symbol::Food, at)).chain(mice).collect();
+        let symbol = |thing: &Thing| match *thing {
+            Thing::Mouse { sex, at, .. } => Some((Symbol::Mouse(sex), at)),
+            Thing::Mice { at, .. } => Some((Symbol::Mouse(Sex::Female), at?)),
+            Thing::Food { at, .. } => Some((Symbol::Food, at)),
+            _ => None,
+        };
+        let symbols = level.things.iter().filter_map(symbol).collect();
         Some(Self { source, ground: picture(&level.map), symbols, level })
     }
 
@@ -66,7 +70,8 @@ impl Card {
         let room = [inside.width(), PICTURE_HEIGHT].into();
         let view = View::fitting(Point::ZERO, map.size_m(), look::pixel(inside.min), room, 0.0);
         let [a, b] = [Point::ZERO, map.size_m()].map(|corner| look::pos(view.pixel(corner)));
-        let (ground, whole) = (Rect::from_two_pos(a, b), Rect::from_min_size(egui::Pos2::ZERO, Vec2::splat(1.0)));
+        let ground = Rect::from_two_pos(a, b).round_to_pixels(painter.pixels_per_point());
+        let whole = Rect::from_min_size(egui::Pos2::ZERO, Vec2::splat(1.0));
         painter.image(texture.id(), ground, whole, Color32::WHITE);
         painter.rect_stroke(ground, 0, (1.0, Color32::from_gray(120)), StrokeKind::Outside);
         let mut canvas = Canvas::new((2.0 / (self.symbols.len() as f32).sqrt()).clamp(0.25, 0.7));
@@ -122,7 +127,8 @@ impl Gallery {
 
 impl Dialog for Gallery {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
-        let room = (ctx.content_rect().size() - vec2(70.0, 190.0)).min(vec2(1040.0, 2.0 * CARD_HEIGHT + GAP + 2.0));
+        // A third row peeps out, to show that the list goes on.
+        let room = (ctx.content_rect().size() - vec2(70.0, 190.0)).min(vec2(1040.0, 2.15 * CARD_HEIGHT + GAP));
         modal(ctx, "Gallery of levels", room.x, |ui| {
             ui.horizontal(|ui| {
                 look::switch(ui, &mut self.of_navigation, &[(false, "Places"), (true, "Navigation experiments")]);

@@ -13,6 +13,7 @@ use crate::level::{Edit, Level};
 use crate::map::{CELL_RANGE_M, CellBox, Map, Point};
 
 const SIDES_M: std::ops::RangeInclusive<f64> = 0.01..=1e6;
+const USUAL_NAME: &str = "My enclosure";
 
 /// Says how many cells that makes. False if it is too many.
 fn count_cells(ui: &mut Ui, size_m: Point, cell_m: f64) -> bool {
@@ -44,7 +45,7 @@ pub(in crate::app) struct NewLevel {
 impl Default for NewLevel {
     fn default() -> Self {
         Self {
-            name: "My enclosure".into(),
+            name: String::new(),
             floor_m: Point::new(3.0, 2.0),
             cell_m: 0.05,
             walled: true,
@@ -58,7 +59,8 @@ impl Dialog for NewLevel {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
         modal(ctx, "New level", 330.0, |ui| {
             look::form(ui, "new", |ui| {
-                let name = row(ui, "Name", TextEdit::singleline(&mut self.name).desired_width(200.0));
+                let name =
+                    row(ui, "Name", TextEdit::singleline(&mut self.name).hint_text(USUAL_NAME).desired_width(200.0));
                 if !ui.is_sizing_pass() && std::mem::take(&mut self.just_opened) {
                     name.request_focus();
                 }
@@ -72,7 +74,8 @@ impl Dialog for NewLevel {
             let wall_m = if self.walled { self.wall_m } else { 0.0 };
             let fits = count_cells(ui, self.floor_m + 2.0 * wall_m, self.cell_m);
             confirm(ui, "Create", fits, actions, || {
-                let level = Level::blank(self.name.trim(), self.floor_m, self.cell_m, wall_m);
+                let name = Some(self.name.trim()).filter(|name| !name.is_empty()).unwrap_or(USUAL_NAME);
+                let level = Level::blank(name, self.floor_m, self.cell_m, wall_m);
                 [level.map_or_else(
                     |error| Action::Tell(error.into()),
                     |level| Action::Leave(Next::Start(Box::new(level), None)),

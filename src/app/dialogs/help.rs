@@ -50,7 +50,7 @@ impl Dialog for Help {
 
 fn list(ui: &mut Ui, title: &str, keys: Vec<(String, &str)>) {
     look::section(ui, title);
-    egui::Grid::new(title).min_col_width(96.0).min_row_height(16.0).spacing([6.0, 3.0]).show(ui, |ui| {
+    egui::Grid::new(title).min_col_width(96.0).min_row_height(16.0).spacing([6.0, 1.5]).show(ui, |ui| {
         for (key, words) in keys.into_iter().filter(|(key, _)| !key.is_empty()) {
             ui.label(RichText::new(key).color(palette::ink(ui.ctx(), crate::scene::theme::ACCENT)).size(13.0));
             ui.label(RichText::new(words).size(13.0));

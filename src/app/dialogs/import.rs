@@ -60,7 +60,7 @@ impl Import {
             peopled: false,
             survey: Derived::default(),
             outcome: Derived::default(),
-            layer_picker: look::file_dialog("Choose a map to lay on top", folder),
+            layer_picker: look::map_dialog("Choose a map to lay on top", folder),
             ground: Ground::default(),
             picture: Picture::default(),
         }
@@ -298,7 +298,7 @@ fn in_these_words(message: impl ToString) -> String {
 
 impl Dialog for Import {
     fn show(&mut self, ctx: &egui::Context, _: &Studio, actions: &mut Vec<Action>) -> bool {
-        self.layer_picker.update(ctx);
+        look::show_file_dialog(ctx, &mut self.layer_picker);
         self.options.layers.extend(self.layer_picker.take_picked());
         if *self.layer_picker.state() == egui_file_dialog::DialogState::Open {
             return true;

@@ -139,7 +139,7 @@ impl RealTracks {
 impl Dialog for RealTracks {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
         if *self.picker.state() == DialogState::Open {
-            self.picker.update(ctx);
+            look::show_file_dialog(ctx, &mut self.picker);
             if let Some(files) = self.picker.take_picked_multiple() {
                 actions.extend(files.first().map(|file| Action::Browsed(file.clone(), Shelf::Tracks)));
                 self.files = files;

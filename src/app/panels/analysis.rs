@@ -5,13 +5,14 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Color32, ColorImage, Id, RichText, TextureHandle, TextureOptions, Ui};
 use egui_plot::{Line, Plot};
 
-use crate::analysis::{Distribution, Figures, Group, columns};
+use crate::analysis::{Distribution, Figures, Group, Track, columns};
 use crate::app::actions::Action;
 use crate::app::analysing::{Findings, MOST_MICE, Request, Shown};
 use crate::app::dialogs::{FilePicker, Purpose, RealTracks};
 use crate::app::look::{self, note, section};
 use crate::app::palette;
 use crate::app::studio::Studio;
+use crate::level::{Edit, Preset};
 use crate::report::number;
 use crate::report::statistics::Summary;
 use crate::scene::MOST_REPLAYED;
@@ -21,6 +22,7 @@ const MOST_REMARKS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     real_animals(ui, studio, actions);
+    fair_comparison(ui, studio, actions);
     let frame = studio.frame();
     if frame.replay.as_ref().is_some_and(|replay| replay.places(frame.t_s).next().is_none()) {
         note(ui, "The real tracks have ended, or have a gap here. They start with the run.");
@@ -32,7 +34,15 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     if findings.groups.is_empty() {
         return note(ui, "Figures appear here once mice have run for a second.");
     }
-    section(ui, &format!("The run up to {}", stopwatch_text(findings.until_s)));
+    ui.horizontal(|ui| {
+        ui.weak(format!("The run up to {}", stopwatch_text(findings.until_s)));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if ui.button("Save the report…").on_hover_text("Writes a folder with report.html and the tables").clicked()
+            {
+                actions.push(Action::ask(FilePicker::new(Purpose::Analysis, studio)));
+            }
+        });
+    });
     table(ui, "figures", studio, findings, 0..Figures::ALL.len());
     ui.collapsing("Distance, bouts and zones", |ui| {
         table(ui, "further", studio, findings, Figures::ALL.len()..usize::MAX)
@@ -40,10 +50,6 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     histogram(ui, findings);
     section(ui, "Where the time was spent");
     maps(ui, findings);
-    ui.add_space(4.0);
-    if ui.button("Save the report…").on_hover_text("Writes a folder with report.html and the tables").clicked() {
-        actions.push(Action::ask(FilePicker::new(Purpose::Analysis, studio)));
-    }
     let step_s = findings.method.step_s;
     note(
         ui,
@@ -71,6 +77,28 @@ fn real_animals(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
         }
         if ui.button("Unload").on_hover_text("Takes the real animals away").clicked() {
             actions.push(Action::Analysis(Request::Load(None)));
+        }
+    });
+}
+
+/// Offers what it takes for the run's figures to be comparable with the real animals'.
+fn fair_comparison(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    let (Some(real), level) = (&studio.analyst.real, studio.document.level()) else { return };
+    let real_s = real.reading.tracks.iter().map(Track::duration_s).fold(0.0, f64::max);
+    let (is_fitted, is_as_long) = (level.preset == Preset::Lab, studio.frame().t_s >= real_s - 1e-3);
+    if is_fitted && is_as_long {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        let meaning = "Restarts with the preset that was fitted to laboratory mice in an open field";
+        if !is_fitted && ui.button("Use the lab preset").on_hover_text(meaning).clicked() {
+            let mut level = level.clone();
+            level.set_preset(Preset::Lab);
+            actions.push(Edit::Replace(Box::new(level)).into());
+        }
+        let words = format!("Run as long ({})", stopwatch_text(real_s));
+        if !is_as_long && ui.button(words).on_hover_text("Runs on to the end of the longest real track").clicked() {
+            actions.push(Action::RunTo(real_s));
         }
     });
 }

@@ -33,7 +33,7 @@ const TABS: [(Tab, &str); 6] = [
     (Tab::Analysis, "Analysis"),
 ];
 /// Enough for the tabs in one row.
-const LEAST_WIDTH: f32 = 340.0;
+const LEAST_WIDTH: f32 = 350.0;
 
 #[derive(Default)]
 pub(in crate::app) struct Side {

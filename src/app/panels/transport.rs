@@ -83,7 +83,7 @@ fn speed(ui: &mut Ui, studio: &Studio, roomy: bool, actions: &mut Vec<Action>) {
         ui.label(speed_text(playback.speed()));
         if let Some(achieved) = playback.achieved() {
             let on_pace = (achieved / playback.speed() - 1.0).abs() < 0.1;
-            ui.weak(format!("achieving {}", speed_text(if on_pace { playback.speed() } else { achieved })));
+            ui.weak(format!(" achieving {}", speed_text(if on_pace { playback.speed() } else { achieved })));
         }
     });
 }

@@ -50,3 +50,13 @@ fn a_real_mouse_follows_the_runs_clock_until_it_is_unloaded() {
     user.press("Unload");
     assert!(replayed(&user).is_empty() && user.sees("Load real tracks"));
 }
+
+#[test]
+fn two_buttons_make_the_run_comparable_with_the_real_mice() {
+    let mut user = User::in_yard("Mouse(at: (1.0, 1.0), sex: Male)");
+    load_a_real_mouse(&mut user);
+    user.press("Use the lab preset");
+    user.press("Run as long (0:20.0)");
+    assert!((user.now_s() - 20.0).abs() < 1e-6 && user.bench().frame().level.to_ron().contains("\"lab\""));
+    assert!(!user.sees("Run as long") && !user.sees("Use the lab preset"));
+}

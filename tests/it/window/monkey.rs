@@ -19,7 +19,7 @@ const INPUTS_A_ROUND: usize = 400;
 /// Set in the process that the monkey is let loose in.
 const CAGED: &str = "THIGMO_MONKEY";
 const WINDOW: Rect = Rect::from_min_max(pos2(0.0, 0.0), pos2(1280.0, 760.0));
-const MAP: Rect = Rect::from_min_max(pos2(210.0, 70.0), pos2(935.0, 650.0));
+const MAP: Rect = Rect::from_min_max(pos2(210.0, 70.0), pos2(925.0, 650.0));
 
 #[rustfmt::skip]
 const PLAIN_KEYS: &[Key] = {

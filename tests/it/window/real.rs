@@ -16,7 +16,7 @@ const WALL: [u8; 3] = [62, 66, 76];
 const MALE: [u8; 3] = [0, 96, 165];
 const SELECTED: [u8; 3] = [0, 140, 102];
 /// Left, top, right and bottom of the part of the window that shows the map.
-const MAP_AREA: [u32; 4] = [210, 70, 936, 655];
+const MAP_AREA: [u32; 4] = [210, 70, 926, 655];
 /// The same in a video, less its title, caption and legend.
 const VIDEO_MAP_AREA: [u32; 4] = [0, 40, 1280, 665];
 

@@ -216,3 +216,14 @@ fn an_export_that_would_be_refused_says_so_before_a_file_is_chosen() {
     user.key(Key::Enter);
     assert!(user.sees("use 1 to 50"));
 }
+
+#[test]
+fn a_video_exported_at_an_event_shows_what_follows_it_in_real_time() {
+    let mut user = User::in_yard(PAIR);
+    user.play_until(10.0);
+    user.key(Key::ArrowUp);
+    user.press("Events");
+    user.press("0:03.0  Male 1 mates with female 2");
+    user.chord(CTRL, Key::E);
+    assert!(user.sees("0:18.0 of video"), "{:?}", user.words());
+}
