@@ -87,10 +87,7 @@ fn two_levels_are_compared_over_days_in_long_steps() {
     assert!(!user.sees("Days are slow"));
     user.press("Run the experiment");
     user.wait_to_see("Saved the experiment");
-    succeeds(
-        user.folder.path(),
-        "sweep yard.ron --vary level=yard.ron,other.ron --dt 1h --seeds 1 --for 2d --out command",
-    );
+    succeeds(user.folder.path(), "sweep --vary level=yard.ron,other.ron --dt 1h --seeds 1 --for 2d --out command");
     let results = |name: &str| fs::read_to_string(user.file(name).join("results.csv")).unwrap();
     assert_eq!(results("experiment-1"), results("command"));
 }

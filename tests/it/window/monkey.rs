@@ -30,7 +30,8 @@ const PLAIN_KEYS: &[Key] = {
     ]
 };
 const CTRL_KEYS: &[Key] = &[Key::Z, Key::Z, Key::Z, Key::Y, Key::C, Key::X, Key::V, Key::V, Key::A, Key::S];
-const SHIFT_KEYS: &[Key] = &[Key::R, Key::H, Key::V, Key::ArrowLeft, Key::ArrowUp, Key::Tab];
+/// Not Tab: with Shift, egui can focus a widget that has gone, and the harness stops at that.
+const SHIFT_KEYS: &[Key] = &[Key::R, Key::H, Key::V, Key::ArrowLeft, Key::ArrowUp];
 #[rustfmt::skip]
 const TEXTS: &[&str] = &[
     "0", "1", "2", "7", "25", "-1", "0.5", "0,25", "0.001", "1e-300", "1e99", "NaN", "inf", "40cm", "1 x 0.5", "3 x 270",
@@ -214,6 +215,10 @@ impl Monkey {
         let is_field = |role| matches!(role, Role::SpinButton | Role::TextInput | Role::MultilineTextInput);
         match self.random.below(100) {
             _ if self.find("🚫 Cancel").is_some() => self.choose_a_file(),
+            // Or it would spend its time on a map that a dialog covers.
+            nth @ 50..76 if self.find("Cancel").or(self.find("Close")).is_some() => {
+                self.key(Modifiers::NONE, if nth < 68 { Key::Enter } else { Key::Escape })
+            }
             0..27 => self.random_key(),
             27..50 => self.widget(|_| true).into_iter().for_each(|at| self.click(at)),
             50..62 => {
