@@ -258,7 +258,8 @@ impl Import {
                     look::problem(ui, "There is no wall yet. Say which code is wall.");
                 } else {
                     // What follows the semicolon names a flag, which is a field here.
-                    let guesses = remarks.iter().filter_map(|remark| remark.split("; ").next());
+                    let remarks = remarks.iter().filter(|remark| !remark.contains("`--no-walls`"));
+                    let guesses = remarks.filter_map(|remark| remark.split("; ").next());
                     let guesses = guesses.filter(|guess| !guess.contains("`--") && !guess.contains("in cells of"));
                     note(ui, Vec::from_iter(guesses).join("; "));
                 }

@@ -69,6 +69,13 @@ impl Settings {
         }
     }
 
+    /// The edits that take away every thing of the kind in hand.
+    pub(in crate::app) fn removals(&self, level: &Level) -> Vec<Edit> {
+        let noun = self.thing(Point::ZERO).noun();
+        let own = level.things.iter().enumerate().rev().filter(|(_, it)| it.noun() == noun && it.at().is_some());
+        own.map(|(index, _)| Edit::RemoveThing(index)).collect()
+    }
+
     /// As many as fit, at the chosen spacing, along the line between two places or in the rectangle that they span.
     pub(super) fn traps(&self, from: Point, to: Point) -> Thing {
         let (spacing_m, span) = (self.trap_spacing_m, to - from);

@@ -9,7 +9,7 @@ use crate::app::editor::{Editor, Kind, Settings, Tool, TrapLayout, ZoneShape};
 use crate::app::look::{self, centimetres, metres, row};
 use crate::app::painting;
 use crate::app::studio::Studio;
-use crate::level::Level;
+use crate::level::{Edit, Level};
 use crate::map::{Map, TerrainId};
 use crate::scene::Canvas;
 use crate::units::length_text;
@@ -30,6 +30,13 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, actions: &
     }
     look::note(ui, if editor.tool == Tool::Place { editor.settings.kind.about().2 } else { editor.tool.hint() });
     settings(ui, editor.tool, &mut editor.settings, studio.level());
+    if editor.tool == Tool::Place {
+        let removals = editor.settings.removals(studio.level());
+        let meaning = "Takes every thing of this kind off the map. Undo brings them back.";
+        if !removals.is_empty() && ui.button("Remove them all").on_hover_text(meaning).clicked() {
+            actions.push(Edit::Several(removals).into());
+        }
+    }
     if editor.tool.paints() || editor.tool == Tool::Picker {
         look::section(ui, "Paint with");
         palette(ui, &studio.level().map, &mut editor.settings.terrain);

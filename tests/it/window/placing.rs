@@ -167,3 +167,13 @@ fn a_bare_map_is_peopled_in_one_step_that_undoes() {
     user.chord(CTRL, Key::Z);
     assert!(user.level() == Level::from_ron(&bare).unwrap() && user.bench().frame().animals.is_empty());
 }
+
+#[test]
+fn all_the_traps_are_removed_at_once_and_nothing_else() {
+    let mut user = User::in_yard("Trap(at: (1, 1)), Nest(at: (2, 1)), Trap(at: (3, 1))");
+    user.key(Key::X);
+    user.press("Traps");
+    user.press("Remove them all");
+    let text = user.level().to_ron();
+    assert!(text.contains("Nest(") && !text.contains("Trap(") && !user.sees("Remove them all"));
+}
