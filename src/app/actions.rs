@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use super::Workbench;
 use super::command::Command;
-use super::dialogs::{Dialog, Export, Help, NewLevel, Purpose, Resize, Resolution};
+use super::dialogs::{Appearance, Dialog, Export, Gallery, Help, NewLevel, Purpose, Resize, Resolution};
+use super::document::Document;
 use super::editor::Tool;
 use super::filing::Next;
 use super::memory::Autosave;
@@ -12,8 +13,9 @@ use super::notices::Notice;
 use super::panels::Tab;
 use super::playback::{DAY_A_SECOND, REAL_TIME, takes_long_steps};
 use super::revising::Revision;
+use super::settings::{Shelf, ThemeChoice};
 use super::studio::Selection;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::level::{Edit, Level, Params};
 use crate::map::Point;
 use crate::scene::{Overlay, Pixel};
@@ -36,12 +38,21 @@ pub(super) enum Action {
     /// Lets clicks on the map add stops to this person's routine.
     AddStops(usize),
     Seek(f64),
+    /// Runs on to this time, as fast as it can.
+    RunTo(f64),
     Gear(usize),
     Mark(Marks),
     Show(Overlay, bool),
     ShowEvents(EventKind, bool),
     ShowWarnings(bool),
     MapOpacity(f32),
+    ShowHint(bool),
+    Appear {
+        theme: ThemeChoice,
+        scale_percent: u32,
+    },
+    /// The user has chosen this file, and will look for others like it beside it.
+    Browsed(PathBuf, Shelf),
     Analysis(super::analysing::Request),
     Tell(Notice),
     Ask(Box<dyn Dialog>),
@@ -70,11 +81,16 @@ impl From<Edit> for Action {
 }
 
 impl Action {
-    fn ends_the_run(&self) -> bool {
+    fn ends_the_run(&self, document: &Document) -> bool {
         match self {
+            Self::Do(command @ (Command::Undo | Command::Redo)) => {
+                document.next_step(*command == Command::Undo).is_some_and(Edit::restarts)
+            }
             Self::Do(command) => matches!(command, Command::Restart | Command::Quit),
             Self::Revise(Revision::Edit(edit)) => edit.restarts(),
-            Self::Leave(Next::Open(file)) | Self::File(Purpose::Open, file) => !super::filing::is_map(file),
+            Self::Leave(Next::Open(file)) | Self::File(Purpose::Open, file) => {
+                !super::filing::is_map(file) && !super::experiments::Experiments::opens(file)
+            }
             Self::Leave(_) => true,
             _ => false,
         }
@@ -87,7 +103,7 @@ impl Action {
 
 impl Workbench {
     pub(super) fn perform(&mut self, action: Action) -> Result<()> {
-        if self.studio.has_unsaved_marks() && action.ends_the_run() {
+        if self.studio.has_unsaved_marks() && action.ends_the_run(&self.studio.document) {
             self.dialog.get_or_insert(Box::new(super::dialogs::Question::LoseMarks(Some(Box::new(action)))));
             return Ok(());
         }
@@ -121,6 +137,11 @@ impl Workbench {
                 studio.memory.remember(&path);
             }
             Action::Seek(t_s) => self.seek(t_s),
+            Action::RunTo(t_s) => {
+                let more_s = (t_s - studio.frame().t_s).max(0.0);
+                self.play(false);
+                self.studio.worker.send(move |stage| stage.play(more_s, more_s));
+            }
             Action::Gear(gear) => studio.playback.set(studio.playback.playing, gear, &mut studio.worker),
             Action::Mark(marks) => studio.marks = marks,
             Action::Show(overlay, true) => _ = studio.overlays.insert(overlay),
@@ -129,6 +150,11 @@ impl Workbench {
             Action::ShowEvents(kind, false) => studio.hidden_events.push(kind),
             Action::ShowWarnings(shown) => studio.shows_warnings = shown,
             Action::MapOpacity(opacity) => studio.map_opacity = opacity,
+            Action::ShowHint(shown) => studio.settings.hint_seen = !shown,
+            Action::Appear { theme, scale_percent } => {
+                (studio.settings.theme, studio.settings.scale_percent) = (theme, scale_percent)
+            }
+            Action::Browsed(file, shelf) => studio.settings.note_folder_of(&file, shelf),
             Action::Analysis(request) => studio.obey_analysis(request),
             Action::Tell(notice) => self.notices.add(notice),
             Action::Ask(dialog) => self.dialog = Some(dialog),
@@ -147,6 +173,10 @@ impl Workbench {
 
     /// Goes to steps of an hour at a day a second, or back to short steps in real time.
     fn switch_steps(&mut self) -> Result<()> {
+        // It is a way of watching, and must not cost the run its future.
+        if self.studio.worker.is_in_past() {
+            self.studio.worker.jump(false, |stage| stage.seek(f64::MAX));
+        }
         let level = self.studio.level();
         let (preset, params, was_long) = (level.preset, level.params.clone(), takes_long_steps(level));
         let playback = &mut self.studio.playback;
@@ -156,18 +186,26 @@ impl Workbench {
             playback.short_dt = Some(params.dt);
             (3600.0, DAY_A_SECOND)
         };
+        self.studio.document.excuse_step(dt);
         self.revise(Revision::Edit(Edit::SetParams(preset, Box::new(Params { dt, ..params }))))?;
         self.perform(Action::Gear(gear))
     }
 
     fn people(&mut self) -> Result<()> {
-        let edit = self.studio.level().peopling()?;
+        let in_window = |error: Error| Error::input(error.to_string().replace(", or add `--doors`", " first"));
+        let edit = self.studio.level().peopling().map_err(in_window)?;
         let added = edit.parts().into_iter().filter(|part| matches!(part, Edit::InsertThing(..))).count();
-        self.notices.add(Notice::news(match added {
-            0 => "The map already has all that the rules would place.".into(),
-            _ => format!("{added} things were placed by rule from the terrain. Undo takes them away."),
-        }));
-        self.revise(Revision::Edit(edit))
+        if added == 0 {
+            self.notices.add(Notice::news("The map already has all that the rules would place."));
+            return Ok(());
+        }
+        self.revise(Revision::Edit(edit))?;
+        // In the past, a question comes first.
+        if self.dialog.is_none() {
+            let news = format!("{added} things were placed by rule from the terrain. Undo takes them away.");
+            self.notices.add(Notice::news(news));
+        }
+        Ok(())
     }
 
     fn obey(&mut self, command: Command) -> Result<()> {
@@ -175,6 +213,9 @@ impl Workbench {
         let (now_s, gear) = (studio.frame().t_s, studio.playback.gear);
         match command {
             Command::New => self.dialog = Some(Box::new(NewLevel::default())),
+            Command::Gallery => self.dialog = Some(Box::new(Gallery::default())),
+            Command::Appearance => self.dialog = Some(Box::new(Appearance)),
+            Command::Enlarge(larger) => studio.settings.step_scale(larger, self.largest_scale_percent),
             Command::Open => self.choose_file(Purpose::Open),
             Command::Import => self.choose_file(Purpose::Import),
             Command::Save => return self.save(None),

@@ -22,14 +22,14 @@ pub const PERSON: Colour = Colour::rgb([125, 65, 170]);
 pub const DARK_STRAW: Colour = Colour::rgb([120, 80, 35]);
 pub const SKY: Colour = Colour::rgb([60, 160, 220]);
 pub(super) const PERSON_ASLEEP: Colour = Colour::rgb([178, 155, 205]);
-pub(super) const CAT: Colour = Colour::rgb([38, 36, 40]);
+pub const CAT: Colour = Colour::rgb([38, 36, 40]);
 pub(super) const VEHICLE: Colour = Colour::rgb([165, 40, 45]);
 pub(super) const GLASS: Colour = Colour::rgb([205, 228, 240]);
 pub(super) const EXIT: Colour = Colour::rgb([0, 125, 135]);
 pub(super) const STRAW: Colour = Colour::rgb([170, 128, 72]);
 pub(super) const FOOD: Colour = Colour::rgb([95, 170, 60]);
 pub(super) const FOOD_RIM: Colour = Colour::rgb([45, 110, 35]);
-pub(super) const SKIN: Colour = Colour::rgb([232, 160, 160]);
+pub const SKIN: Colour = Colour::rgb([232, 160, 160]);
 pub(super) const TAIL: Colour = Colour::rgb([170, 110, 110]);
 pub(super) const GRAIN: Colour = Colour::rgb([240, 220, 70]);
 
@@ -62,7 +62,7 @@ pub fn desire(desire: Desire) -> (&'static str, Colour) {
 pub fn event(kind: EventKind) -> Colour {
     match kind {
         EventKind::Mating | EventKind::Courtship => HEART,
-        EventKind::Sighting => Colour::rgb([0, 114, 178]),
+        EventKind::Sighting => SENSOR,
         EventKind::Feeding => ACCENT,
         EventKind::Sniffing => Colour::rgb([140, 140, 140]),
         EventKind::Birth | EventKind::Weaning => SKY,

@@ -1,16 +1,23 @@
 //! Choosing what to export of the run: a video of the in-out range, or a picture.
 
+use std::path::Path;
+
 use bevy_egui::egui::{self, DragValue, TextEdit};
 
 use super::{Dialog, FilePicker, Purpose, confirm, modal};
 use crate::app::actions::Action;
 use crate::app::look::{self, note, row};
+use crate::app::playback::takes_long_steps;
 use crate::app::studio::Studio;
+use crate::error::Error;
+use crate::sim::Event;
 use crate::units::{parse_stopwatch, stopwatch_text};
-use crate::video::{Camera, Recipe};
+use crate::video::{Camera, Format, Recipe};
 
 /// With no in point, a video covers this much before the moment on show: the thing has just been seen.
 const LOOK_BACK_S: f64 = 30.0;
+/// Or, if the moment on show is that of an event, so much before and after it.
+const AROUND_EVENT_S: [f64; 2] = [10.0, 15.0];
 /// At a high speed it covers more, so as to last this long.
 const SHORTEST_VIDEO_S: f64 = 10.0;
 const SIZES: [([u32; 2], &str); 4] = [
@@ -70,6 +77,14 @@ impl Export {
         let look_back_s = LOOK_BACK_S.max(SHORTEST_VIDEO_S * speed);
         let to_s = marks.out_s.unwrap_or(if marks.in_s.is_some() { report.end_s } else { report.frame.t_s });
         let from_s = marks.in_s.unwrap_or((to_s - look_back_s).max(report.earliest_s));
+        let is_on_show = |event: &Event| (event.t_s - report.frame.t_s).abs() < 1e-4;
+        let at_event = studio.worker.is_in_past() && report.events.iter().any(is_on_show);
+        let (from_s, to_s, speed) = match marks.in_s.or(marks.out_s) {
+            None if at_event && !takes_long_steps(studio.level()) => {
+                ((to_s - AROUND_EVENT_S[0]).max(report.earliest_s), to_s + AROUND_EVENT_S[1], speed.min(1.0))
+            }
+            _ => (from_s, to_s, speed),
+        };
         let recipe = Recipe {
             from_s,
             speed,
@@ -144,12 +159,8 @@ impl Dialog for Export {
                 look::choice(ui, "size", &mut recipe.size, &SIZES);
                 ui.end_row();
                 if self.kind.0 == Product::Film {
-                    row(
-                        ui,
-                        "Speed",
-                        DragValue::new(&mut recipe.speed).range(0.01..=1_000_000.0).speed(0.02).suffix("×"),
-                    );
-                    row(ui, "Frames a second", DragValue::new(&mut recipe.fps).range(1..=120));
+                    row(ui, "Speed", look::bounded(&mut recipe.speed, 0.01..=1_000_000.0).speed(0.02).suffix("×"));
+                    row(ui, "Frames a second", look::bounded(&mut recipe.fps, 1..=120));
                 }
                 row(
                     ui,
@@ -159,9 +170,15 @@ impl Dialog for Export {
                 row(ui, "Captions", egui::Checkbox::new(&mut recipe.captions, "say what happens"));
             });
             let recipe = self.recipe(studio);
-            let ready = self.kind.0 == Product::Still || recipe.for_s > 0.0;
+            let fault = match self.kind.0 != Product::Still && recipe.for_s <= 0.0 {
+                true => Some(Error::input("It must end after it starts.")),
+                false => {
+                    Format::of(&Path::new("export").with_extension(self.kind.1)).and_then(|it| recipe.check(it)).err()
+                }
+            };
+            let ready = fault.is_none();
             match self.kind.0 {
-                _ if !ready => look::problem(ui, "It must end after it starts."),
+                _ if let Some(fault) = fault => look::problem(ui, fault),
                 Product::Film => note(
                     ui,
                     format!(

@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use bevy_egui::egui::{self, DragValue, Sense, TextEdit, Ui, vec2};
+use bevy_egui::egui::{self, Sense, TextEdit, Ui, vec2};
 use egui_file_dialog::{DialogState, FileDialog};
 
-use super::{Dialog, confirm, modal};
+use super::{Dialog, FAULT, confirm, modal};
 use crate::analysis::{self, Method, ReadOptions, Reading};
 use crate::app::actions::Action;
 use crate::app::analysing::Request;
-use crate::app::jobs::Derived;
+use crate::app::derived::Derived;
 use crate::app::look::{self, note, row, section};
 use crate::app::painting::{self, Ground};
+use crate::app::settings::Shelf;
 use crate::app::studio::Studio;
 use crate::error::{Error, Result};
 use crate::map::Point;
@@ -48,7 +49,7 @@ pub(in crate::app) struct RealTracks {
 
 impl RealTracks {
     pub(in crate::app) fn of(studio: &Studio) -> Self {
-        let mut picker = look::file_dialog("Choose track files, or a folder of them", studio.document.folder());
+        let mut picker = look::file_dialog("Choose track files, or a folder of them", studio.folder(Shelf::Tracks));
         picker.pick_multiple();
         let [corners, pixel_mm, fps, body_part] = Default::default();
         let (files, outcome, ground) = Default::default();
@@ -103,7 +104,7 @@ impl RealTracks {
         look::form(ui, "tracker", |ui| {
             row(ui, "Frame rate", field(&mut self.fps, "frames a second"));
             row(ui, "Body part", field(&mut self.body_part, "the body's centre"));
-            row(ui, "Least likelihood", DragValue::new(&mut self.likelihood).range(0.0..=1.0).speed(0.01));
+            row(ui, "Least likelihood", look::bounded(&mut self.likelihood, 0.0..=1.0).speed(0.01));
         });
     }
 
@@ -138,8 +139,11 @@ impl RealTracks {
 impl Dialog for RealTracks {
     fn show(&mut self, ctx: &egui::Context, studio: &Studio, actions: &mut Vec<Action>) -> bool {
         if *self.picker.state() == DialogState::Open {
-            self.picker.update(ctx);
-            self.files = self.picker.take_picked_multiple().unwrap_or(self.files.clone());
+            look::show_file_dialog(ctx, &mut self.picker);
+            if let Some(files) = self.picker.take_picked_multiple() {
+                actions.extend(files.first().map(|file| Action::Browsed(file.clone(), Shelf::Tracks)));
+                self.files = files;
+            }
             return !self.files.is_empty() || *self.picker.state() == DialogState::Open;
         }
         let options = self.options();
@@ -153,13 +157,23 @@ impl Dialog for RealTracks {
                     ui.set_width(370.0);
                     self.fields(ui);
                 });
-                self.preview(ui, studio, options.is_ok());
+                ui.vertical(|ui| {
+                    self.preview(ui, studio, options.is_ok());
+                    note(
+                        ui,
+                        format!(
+                            "They are laid on {}. If they ran elsewhere, open that level first.",
+                            studio.document.title()
+                        ),
+                    );
+                });
             });
             let outcome = self.outcome.value().filter(|_| is_read);
             // The dialog keeps its height, or its fields would move as they are typed in.
             let end_y = ui.cursor().top() + 64.0;
             match (&options, outcome) {
                 (Err(error), _) | (_, Some(Err(error))) => look::problem(ui, in_these_words(error)),
+                (_, None) if self.outcome.has_failed() => look::problem(ui, FAULT),
                 (_, None) => note(ui, "Reading…"),
                 (_, Some(Ok((reading, _)))) => {
                     ui.label(format!("Animals found: {}", reading.tracks.len()));

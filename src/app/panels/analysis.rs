@@ -5,14 +5,16 @@ use std::sync::Arc;
 use bevy_egui::egui::{self, Color32, ColorImage, Id, RichText, TextureHandle, TextureOptions, Ui};
 use egui_plot::{Line, Plot};
 
-use crate::analysis::{Distribution, Figures, Group, columns};
+use crate::analysis::{Distribution, Figures, Group, Track, columns};
 use crate::app::actions::Action;
 use crate::app::analysing::{Findings, MOST_MICE, Request, Shown};
 use crate::app::dialogs::{FilePicker, Purpose, RealTracks};
 use crate::app::look::{self, note, section};
+use crate::app::palette;
 use crate::app::studio::Studio;
+use crate::level::{Edit, Preset};
+use crate::report::number;
 use crate::report::statistics::Summary;
-use crate::report::{number, series_colour};
 use crate::scene::MOST_REPLAYED;
 use crate::units::stopwatch_text;
 
@@ -20,6 +22,7 @@ const MOST_REMARKS: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     real_animals(ui, studio, actions);
+    fair_comparison(ui, studio, actions);
     let frame = studio.frame();
     if frame.replay.as_ref().is_some_and(|replay| replay.places(frame.t_s).next().is_none()) {
         note(ui, "The real tracks have ended, or have a gap here. They start with the run.");
@@ -31,7 +34,15 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     if findings.groups.is_empty() {
         return note(ui, "Figures appear here once mice have run for a second.");
     }
-    section(ui, &format!("The run up to {}", stopwatch_text(findings.until_s)));
+    ui.horizontal(|ui| {
+        ui.weak(format!("The run up to {}", stopwatch_text(findings.until_s)));
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            if ui.button("Save the report…").on_hover_text("Writes a folder with report.html and the tables").clicked()
+            {
+                actions.push(Action::ask(FilePicker::new(Purpose::Analysis, studio)));
+            }
+        });
+    });
     table(ui, "figures", studio, findings, 0..Figures::ALL.len());
     ui.collapsing("Distance, bouts and zones", |ui| {
         table(ui, "further", studio, findings, Figures::ALL.len()..usize::MAX)
@@ -39,10 +50,6 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     histogram(ui, findings);
     section(ui, "Where the time was spent");
     maps(ui, findings);
-    ui.add_space(4.0);
-    if ui.button("Save the report…").on_hover_text("Writes a folder with report.html and the tables").clicked() {
-        actions.push(Action::ask(FilePicker::new(Purpose::Analysis, studio)));
-    }
     let step_s = findings.method.step_s;
     note(
         ui,
@@ -74,8 +81,30 @@ fn real_animals(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
     });
 }
 
-fn ink(group: &Group) -> Color32 {
-    Color32::from_hex(series_colour(usize::from(group.name != "real"))).unwrap_or_default()
+/// Offers what it takes for the run's figures to be comparable with the real animals'.
+fn fair_comparison(ui: &mut Ui, studio: &Studio, actions: &mut Vec<Action>) {
+    let (Some(real), level) = (&studio.analyst.real, studio.document.level()) else { return };
+    let real_s = real.reading.tracks.iter().map(Track::duration_s).fold(0.0, f64::max);
+    let (is_fitted, is_as_long) = (level.preset == Preset::Lab, studio.frame().t_s >= real_s - 1e-3);
+    if is_fitted && is_as_long {
+        return;
+    }
+    ui.horizontal_wrapped(|ui| {
+        let meaning = "Restarts with the preset that was fitted to laboratory mice in an open field";
+        if !is_fitted && ui.button("Use the lab preset").on_hover_text(meaning).clicked() {
+            let mut level = level.clone();
+            level.set_preset(Preset::Lab);
+            actions.push(Edit::Replace(Box::new(level)).into());
+        }
+        let words = format!("Run as long ({})", stopwatch_text(real_s));
+        if !is_as_long && ui.button(words).on_hover_text("Runs on to the end of the longest real track").clicked() {
+            actions.push(Action::RunTo(real_s));
+        }
+    });
+}
+
+fn ink(ctx: &egui::Context, group: &Group) -> Color32 {
+    palette::series(ctx, usize::from(group.name != "real"))
 }
 
 fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std::ops::Range<usize>) {
@@ -84,7 +113,7 @@ fn table(ui: &mut Ui, id: &str, studio: &Studio, findings: &Findings, rows: std:
         let text = |words: String| RichText::new(words).size(12.5);
         ui.label("");
         for group in &findings.groups {
-            ui.label(text(group.name.clone()).color(ink(group)))
+            ui.label(text(group.name.clone()).color(ink(ui.ctx(), group)))
                 .on_hover_text(format!("Animals: {}", group.animals.len()));
         }
         ui.end_row();
@@ -108,11 +137,10 @@ fn histogram(ui: &mut Ui, findings: &Findings) {
     let ((width, shares), [name, _, unit, counted]) = (&findings.histograms[of as usize], of.words());
     let plot = Plot::new(name).height(124.0).x_axis_label(RichText::new(unit).small()).include_y(0.0);
     let plot = plot.y_axis_label(RichText::new(counted).small()).y_axis_min_width(26.0);
-    let still = plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false);
-    still.allow_axis_zoom_drag(false).show_x(false).show_y(false).show(ui, |plot| {
+    look::still(plot).show_x(false).show_y(false).show(ui, |plot| {
         for (group, shares) in findings.groups.iter().zip(shares) {
             let steps = shares.iter().flat_map(|&(x, share)| [[x - width / 2.0, share], [x + width / 2.0, share]]);
-            plot.line(Line::new(&group.name, Vec::from_iter(steps)).color(ink(group)).width(1.6_f32));
+            plot.line(Line::new(&group.name, Vec::from_iter(steps)).color(ink(plot.ctx(), group)).width(1.6_f32));
         }
     });
 }
@@ -138,7 +166,11 @@ fn maps(ui: &mut Ui, findings: &Arc<Findings>) {
     }
     ui.columns(2, |columns| {
         for (nth, ((ui, texture), group)) in columns.iter_mut().zip(&maps.now).zip(&findings.groups).enumerate() {
-            ui.label(RichText::new(format!("{} ({})", group.name, group.animals.len())).size(12.5).color(ink(group)));
+            ui.label(
+                RichText::new(format!("{} ({})", group.name, group.animals.len()))
+                    .size(12.5)
+                    .color(ink(ui.ctx(), group)),
+            );
             let size = texture.size_vec2() * ui.available_width() / texture.size_vec2().max_elem();
             let rect = egui::Rect::from_min_size(ui.allocate_space(size).1.min, size);
             for texture in maps.before.get(nth).into_iter().chain([texture]) {

@@ -1,6 +1,6 @@
 //! The tools, the settings of the one in hand, and the terrains to paint with.
 
-use bevy_egui::egui::{self, Align2, Button, DragValue, FontId, Sense, Shape, Ui, vec2};
+use bevy_egui::egui::{self, Align2, Button, FontId, Sense, Shape, Ui, vec2};
 
 use super::things;
 use crate::app::actions::Action;
@@ -9,7 +9,7 @@ use crate::app::editor::{Editor, Kind, Settings, Tool, TrapLayout, ZoneShape};
 use crate::app::look::{self, centimetres, metres, row};
 use crate::app::painting;
 use crate::app::studio::Studio;
-use crate::level::Level;
+use crate::level::{Edit, Level};
 use crate::map::{Map, TerrainId};
 use crate::scene::Canvas;
 use crate::units::length_text;
@@ -30,6 +30,13 @@ pub(super) fn show(ui: &mut Ui, studio: &Studio, editor: &mut Editor, actions: &
     }
     look::note(ui, if editor.tool == Tool::Place { editor.settings.kind.about().2 } else { editor.tool.hint() });
     settings(ui, editor.tool, &mut editor.settings, studio.level());
+    if editor.tool == Tool::Place {
+        let removals = editor.settings.removals(studio.level());
+        let meaning = "Takes every thing of this kind off the map. Undo brings them back.";
+        if !removals.is_empty() && ui.button("Remove them all").on_hover_text(meaning).clicked() {
+            actions.push(Edit::Several(removals).into());
+        }
+    }
     if editor.tool.paints() || editor.tool == Tool::Picker {
         look::section(ui, "Paint with");
         palette(ui, &studio.level().map, &mut editor.settings.terrain);
@@ -72,7 +79,7 @@ fn kinds(ui: &mut Ui, editor: &mut Editor) {
                 ui.painter().rect_filled(rect, 4, visuals.weak_bg_fill);
             }
             symbol.draw(&mut canvas, look::pixel(rect.left_center() + vec2(13.0, 0.0)));
-            painting::paint(ui.painter(), canvas);
+            painting::paint(ui.painter(), crate::app::palette::suited(ui.ctx(), canvas));
             let (left, font) = (rect.left_center() + vec2(27.0, 0.0), FontId::proportional(13.5));
             ui.painter().text(left, Align2::LEFT_CENTER, name, font, visuals.text_color());
             if response.clicked() {
@@ -85,7 +92,7 @@ fn kinds(ui: &mut Ui, editor: &mut Editor) {
 fn placing(ui: &mut Ui, settings: &mut Settings, level: &Level) {
     match settings.kind {
         Kind::Founders => look::form(ui, "tool", |ui| {
-            row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000));
+            row(ui, "Mice", look::bounded(&mut settings.scattered, 1..=5000));
             things::species(ui, "tool", level, &mut settings.species);
         }),
         Kind::Trap => {
@@ -135,7 +142,7 @@ fn settings(ui: &mut Ui, tool: Tool, settings: &mut Settings, level: &Level) {
         }),
         Tool::Place => placing(ui, settings, level),
         Tool::Scatter => {
-            _ = look::form(ui, "tool", |ui| row(ui, "Mice", DragValue::new(&mut settings.scattered).range(1..=5000)))
+            _ = look::form(ui, "tool", |ui| row(ui, "Mice", look::bounded(&mut settings.scattered, 1..=5000)))
         }
         Tool::Zone => {
             _ = look::choice(

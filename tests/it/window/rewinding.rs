@@ -3,6 +3,7 @@
 use std::fs;
 
 use bevy_egui::egui::{Key, Modifiers};
+use egui_kittest::kittest::Queryable;
 use thigmo::Level;
 
 use super::{CTRL, User};
@@ -111,6 +112,10 @@ fn bookmarks_count_as_saved_only_once_the_run_is() {
     user.wait_to_see("Saved the run");
     user.press("Restart");
     assert!(!user.sees("Drop it"));
+    // The same bookmark, on another run.
+    user.key(Key::K);
+    user.press("Restart");
+    assert!(user.sees("Drop it"));
 }
 
 #[test]
@@ -186,4 +191,39 @@ fn a_cancelled_export_says_so_and_leaves_nothing() {
     assert!(user.sees("Exporting was cancelled"));
     let files = Vec::from_iter(fs::read_dir(user.folder.path()).unwrap().map(|entry| entry.unwrap().file_name()));
     assert!(files.iter().all(|name| name == "yard.ron" || name == "memory"), "{files:?}");
+}
+
+#[test]
+fn an_undo_that_restarts_the_run_asks_before_dropping_its_bookmarks() {
+    let mut user = User::in_yard(PAIR);
+    let first = user.level();
+    user.fill_in("Seed", "2");
+    user.key(Key::K);
+    user.chord(CTRL, Key::Z);
+    assert!(user.level() != first);
+    user.press("Drop it");
+    assert!(user.level() == first);
+}
+
+#[test]
+fn an_export_that_would_be_refused_says_so_before_a_file_is_chosen() {
+    let mut user = User::in_yard(PAIR);
+    user.chord(CTRL, Key::E);
+    user.harness.get_by_value("Video (MP4)").click();
+    user.settle();
+    user.press("Animation (GIF)");
+    user.fill_in("Frames a second", "60");
+    user.key(Key::Enter);
+    assert!(user.sees("use 1 to 50"));
+}
+
+#[test]
+fn a_video_exported_at_an_event_shows_what_follows_it_in_real_time() {
+    let mut user = User::in_yard(PAIR);
+    user.play_until(10.0);
+    user.key(Key::ArrowUp);
+    user.press("Events");
+    user.press("0:03.0  Male 1 mates with female 2");
+    user.chord(CTRL, Key::E);
+    assert!(user.sees("0:18.0 of video"), "{:?}", user.words());
 }
