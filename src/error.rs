@@ -17,7 +17,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 impl Error {
     /// The user gave something that cannot be used.
     pub(crate) fn input(cause: impl Into<String>) -> Self {
-        Self { bad_input: true, file: None, line: None, cause: cause.into() }
+        Self { bad_input: true, file: None, line: None, cause: readable(&cause.into()) }
     }
 
     /// Anything else, such as a full disk.
@@ -62,10 +62,22 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
+/// A cause often quotes the input, which may run to megabytes, or hold codes that a terminal would obey.
+fn readable(cause: &str) -> String {
+    const LONGEST_BYTES: usize = 4000;
+    let tame = |part: &str| part.replace(|letter: char| letter.is_control() && letter != '\n', "\u{fffd}");
+    if cause.len() <= LONGEST_BYTES {
+        return tame(cause);
+    }
+    let [head, tail] = [200, cause.len() - 400].map(|at| cause.floor_char_boundary(at));
+    format!("{} … {}", tame(&cause[..head]), tame(&cause[tail..]))
+}
+
 /// Ends a message about an unknown word with the nearest known one, or else with all of them.
 pub(crate) fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.into_iter().collect();
-    let likeness = |other: &&str| strsim::jaro_winkler(&word.to_lowercase(), &other.to_lowercase());
+    let word = word[..word.floor_char_boundary(200)].to_lowercase();
+    let likeness = |other: &&str| strsim::jaro_winkler(&word, &other.to_lowercase());
     match known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))) {
         Some(nearest) if likeness(nearest) > 0.85 => format!("did you mean `{nearest}`?"),
         _ => format!("use one of {}", known.join(", ")),

@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::error::{Error, Result};
 
-const MAX_FILE_BYTES: u64 = 256 << 20;
+pub(crate) const MAX_FILE_BYTES: u64 = 256 << 20;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let fail = |cause: String| Error::input(cause).in_file(path);
@@ -44,7 +44,11 @@ pub(crate) fn decode_text(bytes: &[u8]) -> String {
     let text = unmarked.decode(bytes).0;
     // Old Windows tools end a file with Ctrl-Z.
     let text = text.trim_start_matches('\u{feff}').trim_end_matches('\u{1a}');
-    text.replace("\r\n", "\n").replace('\r', "\n")
+    let mut parts = text.split('\r');
+    let mut plain = String::with_capacity(text.len());
+    plain.extend(parts.next());
+    parts.for_each(|part| plain.extend(["\n", part.strip_prefix('\n').unwrap_or(part)]));
+    plain
 }
 
 /// A file being written. It takes its name only when finished, and vanishes if dropped before.
@@ -59,6 +63,10 @@ impl Draft {
         if path.is_dir() || path.file_name().is_none() {
             return Err(Error::input("this is a folder; give a file name").in_file(path));
         }
+        // Taking its name would do away with it.
+        if path.exists() && !path.is_file() {
+            return Err(Error::input("this is a device or a pipe; give a file name").in_file(path));
+        }
         // Writing through a link must change the file that it points to.
         let path = &if path.is_symlink() { fs::canonicalize(path).unwrap_or(path.into()) } else { path.into() };
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -69,23 +77,27 @@ impl Draft {
                     .suffix(".part")
                     .make_in(folder, |part| fs::File::create_new(part))
             })
-            .map_err(|error| {
-                Error::input(format!("cannot write there ({}); choose another folder", error.kind())).in_file(path)
-            })?;
+            .map_err(|error| unwritable(path, &error))?;
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path: path.clone() })
     }
 
+    /// A network disk may say only now that it is full, so this comes before any earlier file is moved.
+    fn secure(&mut self) -> Result<()> {
+        let synced = self.file.flush().and_then(|()| self.file.get_ref().as_file().sync_all());
+        synced.map_err(|error| write_failed(&self.path, error))
+    }
+
     /// Replaces any file of that name in one step.
-    pub(crate) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(mut self) -> Result<()> {
+        self.secure()?;
         let failed = |error| write_failed(&self.path, error);
         let file = self.file.into_inner().map_err(|error| failed(error.into_error()))?;
-        file.as_file().sync_all().map_err(failed)?;
         file.persist(&self.path).map(drop).map_err(|error| failed(error.error))
     }
 
     /// Like `finish`, but first renames any file of that name, and returns its new name.
     pub(crate) fn finish_keeping_earlier(mut self) -> Result<Option<PathBuf>> {
-        self.flush().map_err(|error| write_failed(&self.path, error))?;
+        self.secure()?;
         let kept = self.path.exists().then(|| numbered(&self.path, "-earlier-"));
         if let Some(kept) = &kept {
             fs::rename(&self.path, kept).map_err(|error| write_failed(kept, error))?;
@@ -96,8 +108,8 @@ impl Draft {
     /// A draft that holds all of `bytes`.
     pub(crate) fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
         let mut draft = Self::begin(path)?;
-        draft.write_all(bytes).and_then(|()| draft.flush()).map_err(|error| write_failed(path, error))?;
-        Ok(draft)
+        draft.write_all(bytes).map_err(|error| write_failed(path, error))?;
+        draft.secure().map(|()| draft)
     }
 }
 
@@ -141,8 +153,24 @@ pub(crate) fn write_together<'a>(
     Ok(moved.then_some(aside))
 }
 
+/// For a file or folder that cannot even be begun. A full disk is no fault of the path.
+pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => write_failed(path, error),
+        kind => Error::input(format!("cannot write there ({kind}); choose another name or folder")).in_file(path),
+    }
+}
+
 pub(crate) fn write_failed(path: &Path, error: impl std::fmt::Display) -> Error {
     Error::other(format!("writing failed: {error}; earlier files are unharmed")).in_file(path)
+}
+
+/// A path as one word of a command, which no shell will split or run.
+pub(crate) fn shell_word(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let is_plain =
+        |letter: char| letter.is_alphanumeric() || "._-:".contains(letter) || std::path::is_separator(letter);
+    if text.chars().all(is_plain) { text.into() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 /// The first of `name{joint}1.ext`, `name{joint}2.ext`... that does not exist.

@@ -18,8 +18,14 @@ pub(crate) fn seconds(micros: u64) -> f64 {
 pub(crate) fn parse_number(text: &str) -> Option<f64> {
     let text = text.trim();
     // "1,000" is a thousand in English and one in French.
-    let ambiguous = text.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && whole != "0");
+    let ambiguous = text.split_once(',').is_some_and(|(whole, rest)| rest.len() == 3 && !["0", "-0"].contains(&whole));
     text.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite() && !ambiguous)
+}
+
+/// A count, also as `3.0`, which is how pandas and spreadsheets may save one.
+pub(crate) fn whole_number(text: &str) -> Option<u32> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..=u32::MAX.into()).contains(number);
+    parse_number(text).filter(is_whole).map(|number| number as u32)
 }
 
 /// Metres from `2.5m`, `40cm`, `5mm` or `1km`. A bare number is in units of which `bare_per_m` make a metre.
@@ -27,7 +33,7 @@ pub(crate) fn parse_length(text: &str, bare_per_m: f64) -> Option<f64> {
     let units = [("mm", 1000.0), ("cm", 100.0), ("km", 0.001), ("m", 1.0)];
     let in_unit = units.into_iter().find_map(|(unit, per_m)| Some((text.trim().strip_suffix(unit)?, per_m)));
     let (number, per_m) = in_unit.unwrap_or((text, bare_per_m));
-    Some(parse_number(number)? / per_m)
+    Some(parse_number(number)? / per_m).filter(|length_m| length_m.is_finite())
 }
 
 /// Seconds from `0.1s`, `10min`, `2h` or `120d`. A bare number is seconds.
@@ -102,8 +108,10 @@ pub(crate) fn stopwatch_text(total_s: f64) -> String {
 /// Reads back `stopwatch_text`, or any duration.
 pub(crate) fn parse_stopwatch(text: &str) -> Option<f64> {
     let (days, clock) = text.split_once(" d ").unwrap_or(("0", text));
-    let clock_s = clock.split(':').try_fold(0.0, |sum_s, part| Some(sum_s * 60.0 + parse_number(part)?));
-    clock_s.zip(parse_number(days)).map(|(clock_s, days)| days * DAY_S + clock_s).or(parse_duration(text).ok())
+    let count = |part: &str| parse_number(part).filter(|count| count.is_sign_positive());
+    let clock_s = clock.split(':').try_fold(0.0, |sum_s, part| Some(sum_s * 60.0 + count(part)?));
+    let total_s = clock_s.zip(count(days)).map(|(clock_s, days)| days * DAY_S + clock_s);
+    total_s.filter(|total_s| *total_s <= MAX_DURATION_S).or(parse_duration(text).ok())
 }
 
 /// A number without the zeros that would pad it to `decimals`.

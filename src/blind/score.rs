@@ -6,8 +6,9 @@ use std::path::Path;
 use super::Kind;
 use crate::analysis::rows::{self, Row};
 use crate::error::{Error, Result};
-use crate::files::{decode_text, read_bytes};
+use crate::files::read_bytes;
 use crate::report::statistics::proportion;
+use crate::units::whole_number;
 
 /// A row of the answers or of the key.
 struct Entry {
@@ -103,7 +104,7 @@ fn listing(marked: &[Marked]) -> String {
 
 /// By clip. The two names are those of the columns that say which kind a clip is, and that hold words.
 fn read(path: &Path, [kind_name, words_name]: [&str; 2]) -> Result<BTreeMap<u32, Entry>> {
-    let text = decode_text(&read_bytes(path)?);
+    let text = rows::text_of(&read_bytes(path)?)?;
     let column = |row: &Row, name: &str| row.cells().position(|cell| cell.eq_ignore_ascii_case(name));
     let table = b",;\t".iter().find_map(|&separator| {
         let mut rows = rows::of(&text, separator);
@@ -117,8 +118,10 @@ fn read(path: &Path, [kind_name, words_name]: [&str; 2]) -> Result<BTreeMap<u32,
     };
     let mut entries = BTreeMap::new();
     for row in rows {
+        row.check_quotes(names.width())?;
         let cell = |name: &str| column(&names, name).map_or("", |column| row.cell(column));
-        let number = row.cell(clip).parse().map_err(|_| row.refuse("the clip is not a whole number; mend it"))?;
+        let number =
+            whole_number(row.cell(clip)).ok_or_else(|| row.refuse("the clip is not a whole number; mend it"))?;
         let kind = match row.cell(kind) {
             "" => None,
             word => Kind::ALL.into_iter().find(|kind| kind.name().eq_ignore_ascii_case(word)).map(Some).ok_or_else(

@@ -35,6 +35,7 @@ Examples:
 
 /// Mice that keep to walls. With no command, it opens the window.
 #[derive(Parser)]
+#[command(mut_args(setup::takes_minus), mut_subcommands(|command| command.mut_args(setup::takes_minus)))]
 #[command(name = "thigmo", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
 struct Cli {
     #[command(subcommand)]

@@ -6,7 +6,7 @@ use super::advice;
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
-use crate::files::write_failed;
+use crate::files::{shell_word, write_failed};
 use crate::level::{Level, MAX_MICE, params};
 use crate::results::{Checkpoint, Folder, Plan, Results, TrackFormat};
 use crate::sim::{EventKind, Simulation};
@@ -81,13 +81,13 @@ pub(super) fn run(args: &Args) -> Result<()> {
         return Err(Error::other(format!(
             "stopped because the population passed {max_mice}; the results hold the first {done}; give it less food, or \
              go on with `thigmo run --resume --out {}` and a larger `--max-mice`, up to {MAX_MICE}",
-            args.out.display()
+            shell_word(&args.out)
         )));
     }
     if !complete {
         return Err(Error::other(format!(
             "stopped at your request; the results hold the first {done}; go on with `thigmo run --resume --out {}`",
-            args.out.display()
+            shell_word(&args.out)
         )));
     }
     drop(simulation);

@@ -117,6 +117,16 @@ pub(super) fn parse_place(text: &str) -> Result<Point> {
     }
 }
 
+/// Lets `--mice -1` or `--step -2s` reach the flag, to be refused by its name and not as an unknown flag `-1`.
+pub(super) fn takes_minus(flag: clap::Arg) -> clap::Arg {
+    let has_unit = matches!(flag.get_value_names(), Some([name]) if ["TIME", "LENGTH", "M"].contains(&name.as_str()));
+    match flag.get_long() {
+        Some(_) if has_unit => flag.allow_hyphen_values(true),
+        Some(_) if flag.get_action().takes_values() => flag.allow_negative_numbers(true),
+        _ => flag,
+    }
+}
+
 pub(super) fn name_and_value(setting: &str) -> Result<(&str, &str)> {
     let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
     setting.split_once('=').ok_or_else(refusal)

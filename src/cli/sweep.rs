@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
+use crate::files::shell_word;
 use crate::level::{Level, MAX_MICE, builtin};
 use crate::results::TrackFormat;
 use crate::sweep::{Axis, Design, Factor, NamedLevel, Outcome, Plan, Pool, Shard, Sweep, Table, numbers_text, slurm};
@@ -118,9 +119,13 @@ pub(super) fn sweep(args: &Args) -> Result<()> {
 /// Writes the results, whole or not, and fails unless every run is done.
 fn gather(sweep: &Sweep) -> Result<()> {
     let table = Table::of(sweep);
-    table.publish(sweep)?;
+    let earlier = table.publish(sweep)?;
     let (done, runs) = (table.numbers("done").len(), sweep.design.runs());
-    super::announce(format_args!("{done} of {runs} runs done; results.csv and report.html are in"), &sweep.path, None)?;
+    super::announce(
+        format_args!("{done} of {runs} runs done; results.csv and report.html are in"),
+        &sweep.path,
+        earlier,
+    )?;
     let failures = (1..).zip(&table.outcomes).filter_map(|(run, outcome)| match outcome {
         Outcome::Failed(cause) => Some(format!("run {run} failed: {cause}")),
         _ => None,
@@ -134,7 +139,9 @@ fn gather(sweep: &Sweep) -> Result<()> {
     });
     match String::from_iter(lacking) {
         lacking if lacking.is_empty() => Ok(()),
-        lacking => Err(Error::other(format!("{lacking}`thigmo sweep --out {}` does just those", sweep.path.display()))),
+        lacking => {
+            Err(Error::other(format!("{lacking}`thigmo sweep --out {}` does just those", shell_word(&sweep.path))))
+        }
     }
 }
 

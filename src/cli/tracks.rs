@@ -14,7 +14,9 @@ const USUAL_LEVEL: &str = "open-field";
 pub(super) fn level(given: Option<&Path>, tracks: &[PathBuf]) -> Result<Level> {
     let beside = |path: &PathBuf| match path.file_name() {
         _ if path.is_dir() => Some(path.join("level.ron")),
-        Some(name) if name == "tracks.csv" || name == "tracks.csv.gz" => Some(path.with_file_name("level.ron")),
+        Some(name) if analysis::TRACKS_OF_A_RUN.iter().any(|own| name == *own) => {
+            Some(path.with_file_name("level.ron"))
+        }
         _ => None,
     };
     let source = given.map_or_else(

@@ -89,7 +89,7 @@ impl Level {
     /// Restores what a level promises, once all of an edit's parts are made: a wall pushes aside what it covers.
     fn settle(&mut self, undo: &mut Vec<Edit>) -> Result<()> {
         super::check_room_to_live(&self.map)?;
-        super::check_mice(self.mice())?;
+        let mut load = super::load::Load::default();
         for index in 0..self.things.len() {
             if let Some(at) =
                 self.things[index].at().filter(|&at| at.is_finite() && self.map.is_wall(self.map.cell_at(at)))
@@ -98,6 +98,7 @@ impl Level {
                 undo.push(self.change(&Edit::MoveStart(index, free))?);
             }
             self.things[index].check(self)?;
+            load.add(&self.things[index])?;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ pub(crate) mod export;
 mod founders;
 pub(crate) mod import;
 mod land_use;
+mod load;
 pub(crate) mod param_file;
 pub(crate) mod params;
 mod peopling;
@@ -30,6 +31,7 @@ use serde::{Deserialize, Serialize};
 pub use clip::{Clip, Turn, cleared, ground_around};
 pub use edit::Edit;
 pub use import::{Georeference, ImportOptions};
+pub use load::MAX_MICE;
 pub use params::{Params, Preset};
 pub use species::{Species, SpeciesId};
 pub use thing::{Condition, Sex, Stop, Thing};
@@ -41,10 +43,11 @@ pub use zone::{Shape, Zone};
 use crate::error::{Error, Result, suggest};
 use crate::files::{self, Draft};
 use crate::map::{Map, Point};
+use load::check_mice;
+use thing::{on_earth, within};
 
 /// The newest version of the level file that this program reads, and the one that it writes.
 const FORMAT: u32 = 1;
-pub const MAX_MICE: usize = 2_000_000;
 
 /// A place, what starts in it, and the settings of its run.
 ///
@@ -80,10 +83,7 @@ pub struct Underlay {
 
 impl Underlay {
     fn check(&self) -> Result<()> {
-        if !(self.at.is_finite() && self.width_m.is_finite() && self.width_m > 0.0) {
-            return Err(Error::input("the underlay needs a place and a `width_m` above 0"));
-        }
-        Ok(())
+        on_earth("at", self.at).and(within("width_m", self.width_m, 1e-6, 1e9))
     }
 }
 
@@ -202,13 +202,6 @@ impl Level {
 /// Rounds a place to a tenth of a millimetre, so that level files hold no long decimals.
 pub(crate) fn tidy(place: Point) -> Point {
     (place * 1e4).round() / 1e4 + 0.0
-}
-
-fn check_mice(count: usize) -> Result<()> {
-    if count > MAX_MICE {
-        return Err(Error::input(format!("{count} mice is past the limit of {MAX_MICE}")));
-    }
-    Ok(())
 }
 
 fn check_room_to_live(map: &Map) -> Result<()> {

@@ -51,6 +51,8 @@ pub(super) fn apply(text: &str, params: &mut Params) -> Result<()> {
 /// The file's text, with `notes` as comments above it and a comment beside each value.
 pub(crate) fn write(notes: &str, values: &[(&Param, f64, String)]) -> String {
     let notes = String::from_iter(notes.lines().map(|line| format!("{}\n", format!("// {line}").trim_end())));
+    // A name in the notes must not end its comment.
+    let notes = notes.replace('\r', " ");
     let lines = String::from_iter(values.iter().map(|(param, value, comment)| {
         let text = param.text(*value);
         let text = if matches!(param.kind, Kind::Number { .. }) { text } else { format!("\"{text}\"") };

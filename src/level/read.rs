@@ -7,6 +7,7 @@ use ron::value::RawValue;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use super::load::{Load, MAX_ENTRIES};
 use super::{FORMAT, Level, Params, Species, Thing, Underlay, Zone, species};
 use crate::error::{Error, Result, suggest};
 use crate::map::{Map, Passage, Setting, Terrain, TerrainId};
@@ -22,14 +23,15 @@ struct Document<'a> {
     #[serde(default)]
     about: String,
     cell_m: &'a RawValue,
+    #[serde(deserialize_with = "entries")]
     map: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     terrains: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     species: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     things: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     zones: Vec<&'a RawValue>,
     preset: Option<&'a RawValue>,
     #[serde(default, deserialize_with = "pairs_in_order")]
@@ -73,13 +75,12 @@ pub(super) fn read(text: &str) -> Result<Level> {
         })?;
     }
     level.species = species.into();
-    let mut mice = 0;
+    let mut load = Load::default();
     for thing in &document.things {
         let thing = source.checked(thing, |thing: Thing| {
             let thing = thing.off_the_edge(&level.map);
             thing.check(&level)?;
-            mice += thing.mice();
-            super::check_mice(mice).map(|()| thing)
+            load.add(&thing).map(|()| thing)
         })?;
         level.things.push(thing);
     }
@@ -177,10 +178,36 @@ pub(crate) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
         }
 
         fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            std::iter::from_fn(|| map.next_entry().transpose()).collect()
+            bounded(|| map.next_entry())
         }
     }
     deserializer.deserialize_map(Pairs)
+}
+
+/// A list, whose entries are yet to be read.
+pub(crate) fn entries<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Vec<&'de RawValue>, D::Error> {
+    struct Entries;
+    impl<'de> serde::de::Visitor<'de> for Entries {
+        type Value = Vec<&'de RawValue>;
+
+        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+            f.write_str("a list in square brackets")
+        }
+
+        fn visit_seq<A: serde::de::SeqAccess<'de>>(self, mut list: A) -> Result<Self::Value, A::Error> {
+            bounded(|| list.next_element())
+        }
+    }
+    deserializer.deserialize_seq(Entries)
+}
+
+/// Gives up at the limit, so that a huge list takes no longer to refuse than one just past it.
+fn bounded<T, E: serde::de::Error>(mut next: impl FnMut() -> Result<Option<T>, E>) -> Result<Vec<T>, E> {
+    let all: Vec<T> = std::iter::from_fn(|| next().transpose()).take(MAX_ENTRIES + 1).collect::<Result<_, E>>()?;
+    if all.len() > MAX_ENTRIES {
+        return Err(E::custom(format!("this list is past the limit of {MAX_ENTRIES} entries; shorten it")));
+    }
+    Ok(all)
 }
 
 pub(crate) struct Source<'a>(pub(crate) &'a str);
@@ -200,6 +227,9 @@ impl Source<'_> {
         use ron::Error::*;
         let cause = match &error.code {
             _ if self.0.trim().is_empty() => "the file is empty".into(),
+            _ if let Some(cause) = self.not_a_count(part, &error) => cause,
+            Message(cause) => cause.clone(),
+            ExceededRecursionLimit => "the brackets here are nested past the limit; remove some".into(),
             NoSuchStructField { found, expected, .. } => {
                 format!("unknown field `{found}`; {}", suggest(found, expected.iter().copied()))
             }
@@ -219,6 +249,28 @@ impl Source<'_> {
         let line = self.line_of(part) + at.line - 1;
         let habit = self.0.lines().nth(line - 1).and_then(typing_habit).filter(|_| cause.starts_with("syntax"));
         Error::input(habit.map_or(cause, String::from)).at_line(line)
+    }
+
+    /// Names the field, if the parser wanted a whole number and met one like `-2`, `1.5` or `NaN`.
+    fn not_a_count(&self, part: &str, error: &ron::error::SpannedError) -> Option<String> {
+        use ron::Error::*;
+        let ron::error::Position { line, col } = error.span.end;
+        let line = part.split('\n').nth(line.checked_sub(1)?)?;
+        let in_line = line.char_indices().nth(col.checked_sub(1)?).map_or(line.len(), |(at, _)| at);
+        let at = line.as_ptr().addr() - self.0.as_ptr().addr() + in_line;
+        let (before, after) = self.0.split_at(self.0[..at].rfind(':')?);
+        let field = before.trim_end().rsplit(|letter: char| !letter.is_alphanumeric() && letter != '_').next()?;
+        let rest = after[1..].trim_start();
+        let value = rest.split(|letter: char| !letter.is_alphanumeric() && !"+-.".contains(letter)).next()?;
+        let end = self.0.len() - rest.len() + value.len();
+        let is_at_fault = match error.code {
+            IntegerOutOfBounds | ExpectedInteger | InvalidIntegerDigit { .. } | InvalidValueForType { .. } => at <= end,
+            // It has read the digits before the point.
+            ExpectedComma | TrailingCharacters => at < end,
+            _ => false,
+        };
+        (is_at_fault && !field.is_empty() && value.parse::<f64>().is_ok())
+            .then(|| format!("`{field}` cannot be {value}; use a whole number that is neither negative nor huge"))
     }
 
     /// Whether the last field to open, up to this line of `part`, is `params`.
@@ -269,7 +321,10 @@ impl Source<'_> {
     }
 
     fn map(&self, document: &Document, terrains: Vec<Terrain>) -> Result<Map> {
-        let cell_m = self.checked(document.cell_m, |cell_m| Map::check_size(1, 1, cell_m).map(|()| cell_m))?;
+        let cell_m = self.checked(document.cell_m, |cell_m| {
+            let named = |error| Error::input(format!("`cell_m` cannot be used: {error}"));
+            Map::check_size(1, 1, cell_m).map(|()| cell_m).map_err(named)
+        })?;
         let Some(first_row) = document.map.first() else {
             let line = self.0.lines().position(|line| line.contains("map:")).unwrap_or(0) + 1;
             return Err(Error::input("the map has no rows; add some, like \"#....#\"").at_line(line));

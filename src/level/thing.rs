@@ -144,8 +144,15 @@ mod usual {
 pub(super) type Limit = Result<()>;
 
 pub(super) fn within(field: &str, value: f64, min: f64, max: f64) -> Limit {
-    let refusal = || Error::input(format!("`{field}` cannot be {value}; use {min} to {max}"));
+    let short = |number: f64| if number.abs() < 1e10 { number.to_string() } else { format!("{number:e}") };
+    let refusal =
+        || Error::input(format!("`{field}` cannot be {}; use {} to {}", short(value), short(min), short(max)));
     (min..=max).contains(&value).then_some(()).ok_or_else(refusal)
+}
+
+/// For a place that may lie off the map.
+pub(super) fn on_earth(field: &str, place: Point) -> Limit {
+    place.to_array().into_iter().try_for_each(|metres| within(field, metres, -1e9, 1e9))
 }
 
 macro_rules! place_of {
@@ -257,22 +264,22 @@ impl Thing {
 
     fn check_fields(&self) -> Result<()> {
         match *self {
-            Self::Mice { count, .. } => super::check_mice(count),
+            Self::Mice { count, .. } => {
+                super::check_mice(count).map_err(|error| Error::input(format!("`count` is too large: {error}")))
+            }
             Self::Mouse { sex: Sex::Male, condition: Condition::Pregnant, .. } => {
                 Err(Error::input("a male cannot be pregnant; change his sex or his condition"))
             }
-            Self::Mouse { heading_deg: Some(heading), .. } if !heading.is_finite() => {
-                Err(Error::input(format!("`heading_deg` is {heading}; give degrees anticlockwise from east")))
-            }
+            Self::Mouse { heading_deg: Some(heading), .. } => within("heading_deg", heading, -36_000.0, 36_000.0),
             Self::Food { stock_g, renewal_g_d, .. } => {
                 within("stock_g", stock_g, 0.0, 1e9).and(within("renewal_g_d", renewal_g_d, 0.0, 1e9))
             }
             Self::Person { ref routine, bed_hour, .. } => {
                 within("the number of stops", routine.len() as f64, 0.0, 100.0)?;
                 within("bed_hour", bed_hour, 0.0, 24.0)?;
-                routine.iter().try_for_each(|Stop { hour, at }| {
-                    within("hour", *hour, 0.0, 24.0).and(within("x", at.x, -1e9, 1e9)).and(within("y", at.y, -1e9, 1e9))
-                })
+                routine
+                    .iter()
+                    .try_for_each(|Stop { hour, at }| within("hour", *hour, 0.0, 24.0).and(on_earth("at", *at)))
             }
             Self::Trap { capture_probability, bait_m, grid, schedule, .. } => {
                 within("capture_probability", capture_probability, 0.0, 1.0)?;
@@ -290,8 +297,9 @@ impl Thing {
         self.check_fields()?;
         level.species_named(self.species())?;
         let (Some(at), map) = (self.at(), &*level.map) else { return Ok(()) };
-        let what = format!("the {} at ({}, {})", self.noun(), at.x, at.y);
-        if !at.is_finite() || !map.bounds().contains(map.cell_at(at)) {
+        on_earth("at", at)?;
+        let what = format_args!("the {} at ({}, {})", self.noun(), at.x, at.y);
+        if !map.bounds().contains(map.cell_at(at)) {
             let [width, height] = map.size_m().to_array().map(|side| trimmed(side, 4));
             return Err(Error::input(format!(
                 "{what} is outside the map; x runs from 0 to {width} m and y from 0 to {height} m"

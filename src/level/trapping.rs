@@ -108,6 +108,8 @@ impl TrapSchedule {
 
     pub(super) fn check(&self) -> Result<()> {
         within("first_night", self.first_night.into(), 1.0, 36_500.0)?;
+        within("nights", self.nights.into(), 0.0, 36_500.0)?;
+        within("every_d", self.every_d.into(), 0.0, 36_500.0)?;
         within("set_hour", self.set_hour, 0.0, 24.0)?;
         within("check_hour", self.check_hour, 0.0, 24.0)?;
         if self.every_d > 0 && !(1..=self.every_d).contains(&self.nights) {

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::thing::{on_earth, within};
 use crate::error::{Error, Result};
 use crate::map::{Point, direction, shapes};
 
 const MAX_ZONES: usize = 1000;
+const MAX_CORNERS: usize = 10_000;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -84,13 +86,25 @@ impl Shape {
         }
     }
 
+    fn check_fields(&self) -> Result<()> {
+        match self {
+            Self::Rectangle { from, to } => on_earth("from", *from).and(on_earth("to", *to)),
+            Self::Circle { centre, radius_m } => {
+                on_earth("centre", *centre).and(within("radius_m", *radius_m, 0.0, 1e9))
+            }
+            Self::Polygon { corners } if corners.len() > MAX_CORNERS => {
+                Err(Error::input(format!("it has more `corners` than the limit of {MAX_CORNERS}; simplify it")))
+            }
+            Self::Polygon { corners } => corners.iter().try_for_each(|corner| on_earth("corners", *corner)),
+        }
+    }
+
     fn has_area(&self) -> bool {
-        let sized = match self {
+        match self {
             Self::Rectangle { from, to } => from.cmpne(*to).all(),
             Self::Circle { radius_m, .. } => *radius_m > 0.0,
             Self::Polygon { corners } => corners.len() >= 3,
-        };
-        sized && self.ring().iter().all(|point| point.abs().cmplt(Point::splat(1e9)).all())
+        }
     }
 }
 
@@ -103,8 +117,10 @@ impl Zone {
             "a zone needs a name".into()
         } else if earlier.iter().any(|other| other.name == *name) {
             format!("two zones are called `{name}`; rename one")
+        } else if let Err(error) = self.shape.check_fields() {
+            format!("in the zone `{name}`, {error}")
         } else if !self.shape.has_area() {
-            format!("the zone `{name}` encloses no area; check its size and corners")
+            format!("the zone `{name}` encloses no area; check its corners, or its `radius_m`")
         } else {
             return Ok(());
         };

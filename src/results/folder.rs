@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::files::{numbered, write_failed};
+use crate::files::{numbered, unwritable, write_failed};
 
 pub(super) const TRACKS: &str = "tracks.csv";
 pub(super) const TRACKS_GZ: &str = "tracks.csv.gz";
@@ -56,7 +56,7 @@ impl Folder {
         let unfinished = path.join(UNFINISHED);
         let lock = fs::create_dir_all(&unfinished)
             .and_then(|()| File::create(unfinished.join("lock")))
-            .map_err(|error| refuse(&format!("cannot write there ({}); choose another folder", error.kind())))?;
+            .map_err(|error| unwritable(path, &error))?;
         // Some network disks have no locks, which is no reason not to run.
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             return Err(refuse("another run is writing to this folder; wait for it, or choose another"));

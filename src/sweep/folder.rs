@@ -12,7 +12,7 @@ use super::design::Design;
 use super::plan::Plan;
 use super::plan_file::LEVELS;
 use crate::error::{Error, Result};
-use crate::files::{Draft, write_failed};
+use crate::files::{Draft, unwritable, write_failed};
 use crate::level::Level;
 use crate::sim::MODEL_VERSION;
 
@@ -56,8 +56,7 @@ impl Sweep {
                 return Err(refuse(format!("it holds a `{name}` that is not this sweep's; choose another folder")));
             }
             let work = fs::create_dir_all(path).and_then(|()| scratch_in(path));
-            let work =
-                work.map_err(|error| refuse(format!("cannot write there ({}); choose another folder", error.kind())))?;
+            let work = work.map_err(|error| unwritable(path, &error))?;
             write_plan(design.plan(), &work.path().join(PLAN))?;
             let placed = fs::rename(work.path().join(PLAN), path.join(PLAN));
             placed.or_else(|error| Self::plan_in(path).map(drop).ok_or_else(|| write_failed(path, error)))?;
@@ -100,6 +99,17 @@ impl Sweep {
         Draft::holding(&self.failure_note(run), format!("{cause}\n").as_bytes())?.finish()
     }
 
+    /// Keeps the files of a run that stopped early, as one does whose population outgrows the limit, beside its note.
+    pub(super) fn keep_stopped(&self, run: usize, files: &Path) -> Result<()> {
+        if !files.join(SUMMARY).is_file() {
+            return Ok(());
+        }
+        let place = self.failure_note(run).with_extension("");
+        _ = fs::remove_dir_all(&place);
+        let moved = fs::create_dir_all(self.path.join(FAILED)).and_then(|()| fs::rename(files, &place));
+        moved.map_err(|error| write_failed(&place, error))
+    }
+
     /// Moves the files of a run that has just finished into their place.
     pub(super) fn keep(&self, run: usize, files: &Path) -> Result<()> {
         if self.summary_in(files, run).is_none() {
@@ -117,6 +127,7 @@ impl Sweep {
         // Shards that overlap may both finish a run, and they agree on its results.
         moved().or_else(|error| self.summary(run).map(drop).ok_or_else(|| write_failed(&place, error)))?;
         _ = fs::remove_file(self.failure_note(run));
+        _ = fs::remove_dir_all(self.failure_note(run).with_extension(""));
         Ok(())
     }
 

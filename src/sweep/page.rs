@@ -7,6 +7,8 @@ use super::table::{Outcome, Table};
 use crate::report::{self, Chart, Datum, Mark, Page, Series, number};
 use crate::sim::MODEL_VERSION;
 
+/// They tell this report from that of an analysis, which has the same name.
+pub(super) const LAST_WORDS: &str = "Beside this page, plan/plan.ron runs it again.";
 const MOST_ROWS: usize = 200;
 /// In one plot. The tables have them all.
 const MOST_MARKS: usize = 600;
@@ -34,7 +36,7 @@ pub(super) fn html(design: &Design, table: &Table) -> String {
         page.heading("The same in every run").paragraph(&constant.join(", "));
     }
     let version = env!("CARGO_PKG_VERSION");
-    page.note(&format!("thigmo {version}, model {MODEL_VERSION}. Beside this page, plan/plan.ron runs it again."));
+    page.note(&format!("thigmo {version}, model {MODEL_VERSION}. {LAST_WORDS}"));
     page.finish()
 }
 

@@ -9,7 +9,7 @@ use super::factor::{Axis, Factor, check_commas};
 use super::plan::{NamedLevel, Plan};
 use crate::error::{Error, Result};
 use crate::files::{decode_text, read_bytes};
-use crate::level::read::{Source, options, pairs_in_order};
+use crate::level::read::{Source, entries, options, pairs_in_order};
 use crate::level::{Level, builtin};
 use crate::map::Point;
 use crate::sim::MODEL_VERSION;
@@ -17,6 +17,7 @@ use crate::units::{duration_text, parse_duration};
 
 /// The newest version of the plan file that this program reads, and the one that it writes.
 const FORMAT: u32 = 1;
+const MOST_LEVELS: usize = 1000;
 /// Where the levels lie, beside a plan that thigmo has written.
 pub(super) const LEVELS: &str = "levels";
 
@@ -39,7 +40,7 @@ struct Document<'a> {
     _model: Option<u32>,
     #[serde(default)]
     name: String,
-    #[serde(borrow)]
+    #[serde(borrow, deserialize_with = "entries")]
     levels: Vec<&'a RawValue>,
     duration: Option<&'a RawValue>,
     seeds: Option<usize>,
@@ -140,6 +141,10 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
     for (name, raw) in &document.vary {
         let axis = Factor::named(name).and_then(|factor| axis(source, factor, raw));
         axis.and_then(|axis| plan.add(axis)).map_err(|error| source.blame(raw, error))?;
+    }
+    if let Some(raw) = document.levels.get(MOST_LEVELS) {
+        let cause = format!("there are more levels than the limit of {MOST_LEVELS}; split the plan");
+        return Err(source.blame(raw, Error::input(cause)));
     }
     for raw in &document.levels {
         let name = source.word(raw)?;

@@ -181,8 +181,9 @@ impl Running {
         let status = self.child.wait().map_err(|error| Error::other(error.to_string()))?;
         match status.code() {
             Some(0) => sweep.keep(self.run, &self.work.path().join(OUT)),
-            // The way out that it offers is for a run on its own.
             Some(_) => {
+                sweep.keep_stopped(self.run, &self.work.path().join(OUT))?;
+                // The way out that it offers is for a run on its own.
                 Err(Error::other(said.rsplit("error: ").next().and_then(|it| it.split("; ").next()).unwrap_or(said)))
             }
             None => Err(Error::other(format!("it was killed ({status}), perhaps for want of memory{said}"))),

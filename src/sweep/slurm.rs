@@ -8,7 +8,7 @@ use super::folder::{SLURM, Sweep};
 use super::pool::Pool;
 use super::shard::{Shard, numbers_text};
 use crate::error::{Error, Result};
-use crate::files::Draft;
+use crate::files::{Draft, shell_word};
 
 const USUAL_TASKS: usize = 100;
 
@@ -90,5 +90,5 @@ fn log_pattern(folder: &Path) -> Result<String> {
 /// As one word for the shell.
 fn quoted(path: &Path) -> Result<String> {
     let refusal = || Error::input("a script cannot name this program; move it to a plainer path").in_file(path);
-    Ok(format!("'{}'", path.to_str().ok_or_else(refusal)?.replace('\'', r"'\''")))
+    path.to_str().map(|_| shell_word(path)).ok_or_else(refusal)
 }

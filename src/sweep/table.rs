@@ -1,6 +1,8 @@
 //! What the runs gave. Any number under `counts` or `outcomes` in a run's summary is a measure.
 
 use std::collections::HashMap;
+use std::fs;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
@@ -9,7 +11,7 @@ use super::factor::{Factor, tidy};
 use super::folder::{MEANS, REPORT, RESULTS, Sweep};
 use super::{means, page};
 use crate::error::Result;
-use crate::files::Draft;
+use crate::files::{Draft, write_together};
 use crate::results::text_field;
 
 const OWN_COLUMNS: [&str; 5] = ["run", "point", "seed", "status", "error"];
@@ -96,18 +98,26 @@ impl Table {
         measures
     }
 
-    /// Writes the two tables and the report.
-    pub(crate) fn publish(&self, sweep: &Sweep) -> Result<()> {
-        let design = &sweep.design;
-        for (name, text) in
-            [(RESULTS, self.results_csv(design)), (MEANS, self.means_csv(design)), (REPORT, page::html(design, self))]
-        {
-            Draft::holding(&sweep.path.join(name), text.as_bytes())?.finish()?;
-        }
+    /// Writes the two tables and the report, over the sweep's own. Returns the folder to which any others were moved.
+    pub(crate) fn publish(&self, sweep: &Sweep) -> Result<Option<PathBuf>> {
+        let (design, headings) = (&sweep.design, point_headings(&sweep.design));
+        let files = [
+            (RESULTS, self.results_csv(design), headings.as_str()),
+            (MEANS, self.means_csv(design), &headings),
+            (REPORT, page::html(design, self), page::LAST_WORDS),
+        ];
+        let drafts = files.iter().map(|(name, text, _)| Draft::holding(&sweep.path.join(name), text.as_bytes()));
+        let drafts: Vec<Draft> = drafts.collect::<Result<_>>()?;
+        let lacks = |name: &str, sign: &str| {
+            fs::read(sweep.path.join(name)).is_ok_and(|there| !String::from_utf8_lossy(&there).contains(sign))
+        };
+        let others = files.iter().filter(|(name, _, sign)| lacks(name, sign)).map(|(name, ..)| (*name, None));
+        let earlier = write_together(&sweep.path, others)?;
+        drafts.into_iter().try_for_each(Draft::finish)?;
         if self.numbers("done").len() == design.runs() {
             sweep.tidy();
         }
-        Ok(())
+        Ok(earlier)
     }
 
     fn results_csv(&self, design: &Design) -> String {

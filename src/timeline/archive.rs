@@ -4,7 +4,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{BufWriter, Read, Write};
+use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
 use flate2::read::GzDecoder;
@@ -89,6 +89,17 @@ fn too_large(kind: Kind) -> String {
     format!("it is larger than the limit of {} GB for a {}", kind.most_bytes >> 30, kind.name)
 }
 
+/// What gzip's last bytes state, so that a small file which unpacks to a huge one is never unpacked.
+fn most_unpacked_bytes(path: &Path, kind: Kind) -> io::Result<u64> {
+    /// The count starts again at 4 GB. No run of that size packs smaller than this.
+    const LEAST_PACKED_BYTES: u64 = 64 << 20;
+    let (mut file, mut count) = (File::open(path)?, [0; 4]);
+    let packed_bytes = file.seek(SeekFrom::End(-4))?;
+    file.read_exact(&mut count)?;
+    let may_have_wrapped = packed_bytes > LEAST_PACKED_BYTES && kind.most_bytes > u32::MAX.into();
+    Ok(if may_have_wrapped { kind.most_bytes } else { u32::from_le_bytes(count).into() })
+}
+
 /// A file that is whole, and no newer than this program. Its errors do not name it.
 pub(crate) struct Reader {
     pub(crate) header: Header,
@@ -121,10 +132,19 @@ impl Reader {
                 version.escape_debug()
             )));
         }
-        unpacker.set_limit(kind.most_bytes + 1 - bytes.len() as u64);
-        start.and_then(|_| unpacker.read_to_end(&mut bytes)).map_err(|_| damaged("it is cut short or corrupt"))?;
-        if bytes.len() as u64 > kind.most_bytes {
-            return Err(oversized());
+        let most_bytes = most_unpacked_bytes(path, kind).map_err(unreadable)?;
+        if most_bytes > kind.most_bytes {
+            return Err(damaged(format_args!("it is cut short, or else {}", too_large(kind))));
+        }
+        unpacker.set_limit((most_bytes + 1).saturating_sub(bytes.len() as u64));
+        match start.and_then(|_| unpacker.read_to_end(&mut bytes)) {
+            Ok(_) if bytes.len() as u64 <= most_bytes => {}
+            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
+                return Err(Error::other(
+                    "there is too little memory to unpack it; close other programs, or allow more",
+                ));
+            }
+            _ => return Err(damaged("it is cut short or corrupt")),
         }
         let mut crc = Crc::new();
         let last_line = bytes.split_off(bytes.len().saturating_sub(seal(&crc).len()));

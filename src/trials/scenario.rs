@@ -3,11 +3,13 @@
 
 use std::path::Path;
 
+use super::MOST_RUNS;
 use super::course::footing;
 use crate::error::{Error, Result};
 use crate::files::{decode_text, read_bytes};
 use crate::level::{ImportOptions, Level};
 use crate::map::{Cell, Point};
+use crate::units::whole_number;
 
 /// A task's line, start and goal.
 pub(super) type Line = (Option<usize>, [Point; 2]);
@@ -55,6 +57,9 @@ pub(super) fn read(path: &Path, options: &ImportOptions) -> Result<(Level, Vec<S
 }
 
 fn rows(text: &str) -> Result<Vec<Row>> {
+    if text.lines().nth(MOST_RUNS + 1).is_some() {
+        return Err(Error::input(format!("it has more tasks than the limit of {MOST_RUNS}; split it")));
+    }
     let lines = (1..).zip(text.lines()).map(|(line, text)| (line, fields(text)));
     let lines = Vec::from_iter(lines.filter(|(_, fields)| fields.first().is_some_and(|first| !first.starts_with('#'))));
     // Whatever stands above the version is a title.
@@ -66,7 +71,7 @@ fn rows(text: &str) -> Result<Vec<Row>> {
             return Err(refuse(format!("this line has {} fields; a task has 9: {wanted}", fields.len())));
         }
         let whole = |field: &str| {
-            let number = field.parse().ok().filter(|number| (0..=1_000_000).contains(number));
+            let number = whole_number(field).filter(|number| *number <= 1_000_000).map(u32::cast_signed);
             number.ok_or_else(|| refuse(format!("`{field}` is not a number of cells; write a whole number from 0")))
         };
         let pair = |at: usize| Ok::<_, Error>(Cell::new(whole(fields[at])?, whole(fields[at + 1])?));
@@ -80,5 +85,5 @@ fn fields(line: &str) -> Vec<&str> {
     let divides = |mark: &char| line.matches(*mark).count() >= 7;
     let mark = ['\t', ';', '|', ','].into_iter().find(divides);
     let fields = line.split(|letter: char| mark.map_or(letter.is_whitespace(), |mark| letter == mark));
-    fields.map(|field| field.trim().trim_matches('"')).filter(|field| !field.is_empty()).collect()
+    fields.map(|field| field.trim().trim_matches('"')).filter(|field| !field.is_empty()).take(1000).collect()
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::encode::frames;
 use crate::error::{Error, Result};
 use crate::files::Draft;
+pub(super) use crate::files::unwritable;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -63,10 +64,6 @@ pub fn check_path(path: &Path) -> Result<()> {
         Err(error) => Err(unwritable(path, &error)),
         Ok(_) => Draft::begin(&sidecar).map(drop),
     }
-}
-
-pub(super) fn unwritable(path: &Path, error: &std::io::Error) -> Error {
-    Error::input(format!("cannot write there ({}); choose another name or folder", error.kind())).in_file(path)
 }
 
 /// Temporary files go here, since the system's own folder for them may be small, or held in memory.

@@ -5,7 +5,7 @@ use std::fs;
 use thigmo::internal::Point;
 use thigmo::{Level, Sex, Simulation};
 
-use crate::support::{Random, refuses, scratch, seeds, succeeds};
+use crate::support::{refuses, scratch, succeeds};
 
 const TWO_MICE: &str = r#########"Level(
     format: 1,
@@ -103,29 +103,6 @@ fn a_level_reads_the_same_however_an_editor_saved_it() {
         fs::write(folder.path().join("YARD.RON"), bytes).unwrap();
         assert!(Level::open(folder.path().join("YARD.RON")).unwrap() == Level::from_ron(&text).unwrap());
     }
-}
-
-#[test]
-fn a_mangled_level_is_refused_or_runs_but_never_panics() {
-    let text = Level::open("open-field")
-        .unwrap()
-        .resampled(0.1)
-        .unwrap()
-        .to_ron()
-        .replace("zones:", "params: {\"dt\": \"1s\"}, zones:");
-    let pieces =
-        ["(", ")", "[", "\"", ",", "-", "1e999", "inf", "0", "é", "\\", "/*", "'", "99999999999999999999", "\n", "#"];
-    let mut refused = 0;
-    for seed in seeds(3000) {
-        let (random, mut letters) = (&mut Random(seed), text.chars().collect::<Vec<_>>());
-        let at = random.below(letters.len() - 3);
-        letters.splice(at..at + random.below(3), random.pick(&pieces).chars());
-        match Level::from_ron(&String::from_iter(letters)) {
-            Ok(level) => Simulation::new(&level).step(),
-            Err(_) => refused += 1,
-        }
-    }
-    assert!(refused > 1000);
 }
 
 #[test]

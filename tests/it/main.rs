@@ -4,6 +4,7 @@ mod analysis;
 mod commands;
 mod ecology;
 mod fit;
+mod hardening;
 mod import;
 mod levels;
 mod model;

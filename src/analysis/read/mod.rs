@@ -5,6 +5,7 @@
 mod deeplabcut;
 mod ethovision;
 mod named;
+mod parquet;
 mod placing;
 pub(crate) mod rows;
 
@@ -18,7 +19,7 @@ pub use placing::{Corners, PixelGrid, YAxis};
 
 use super::Track;
 use crate::error::{Error, Result};
-use crate::files::{decode_text, read_bytes};
+use crate::files::{MAX_FILE_BYTES, read_bytes};
 use crate::map::{Map, Point};
 use rows::{Layout, Row};
 
@@ -26,7 +27,9 @@ type Format = fn(&[Row], &ReadOptions) -> Option<Result<Layout>>;
 const FORMATS: [Format; 3] = [deeplabcut::layout, ethovision::layout, named::layout];
 /// The table must begin within this many rows.
 const HEAD_ROWS: usize = 300;
-const MAX_UNPACKED_BYTES: u64 = 256 << 20;
+const MAX_COLUMNS: usize = 10_000;
+/// What `thigmo run` may have called them.
+pub(crate) const TRACKS_OF_A_RUN: [&str; 3] = ["tracks.csv", "tracks.csv.gz", "tracks.parquet"];
 
 /// What a track file may not say for itself.
 #[derive(Clone, Debug, PartialEq)]
@@ -100,33 +103,36 @@ fn files_of(path: &Path) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let of_a_run = ["tracks.csv", "tracks.csv.gz", "tracks.parquet"].map(|name| path.join(name));
+    let of_a_run = TRACKS_OF_A_RUN.map(|name| path.join(name));
     if let Some(file) = of_a_run.into_iter().find(|file| file.is_file()) {
         return Ok(vec![file]);
     }
     let is_table = |file: &PathBuf| {
-        let hidden = file.file_name().is_some_and(|name| name.to_string_lossy().starts_with('.'));
-        let ending = file.extension().unwrap_or_default();
-        file.is_file() && !hidden && ["csv", "tsv", "txt"].iter().any(|known| ending.eq_ignore_ascii_case(known))
+        let name = file.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let has = |ending: &&str| name.trim_end_matches(".gz").ends_with(ending);
+        file.is_file() && !name.starts_with('.') && [".csv", ".tsv", ".txt", ".parquet"].iter().any(has)
     };
     let entries = fs::read_dir(path).map_err(|error| Error::input(format!("cannot read it: {error}")).in_file(path))?;
     let mut files: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).filter(is_table).collect();
     files.sort();
     if files.is_empty() {
-        return Err(Error::input("this folder has no .csv, .tsv or .txt file; name the track files").in_file(path));
+        return Err(
+            Error::input("this folder has no .csv, .tsv, .txt or .parquet file; name the track files").in_file(path)
+        );
     }
     Ok(files)
 }
 
 fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
-    let bytes = unpacked(read_bytes(path)?)?;
-    if [&b"PK\x03\x04"[..], b"\x89HDF", b"PAR1", b"\xd0\xcf\x11\xe0"].iter().any(|mark| bytes.starts_with(mark)) {
+    let bytes = unpacked(path)?;
+    if [&b"PK\x03\x04"[..], b"\x89HDF", b"\xd0\xcf\x11\xe0"].iter().any(|mark| bytes.starts_with(mark)) {
         return Err(Error::input("this is not a text file; export the tracks as CSV or as text"));
     }
-    let text = decode_text(&bytes);
+    let text = rows::text_of(&bytes)?;
     drop(bytes);
     let found = b",;\t ".iter().find_map(|&separator| {
-        let head: Vec<Row> = rows::of(&text, separator).take(HEAD_ROWS).collect();
+        let head = rows::of(&text, separator).take(HEAD_ROWS).take_while(|row| row.width() <= MAX_COLUMNS);
+        let head = Vec::from_iter(head);
         FORMATS.iter().find_map(|format| format(&head, options)).map(|layout| (separator, layout))
     });
     let Some((separator, layout)) = found else {
@@ -136,6 +142,9 @@ fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
         ));
     };
     let layout = layout?;
+    if layout.animals.len() > 1 {
+        rows::check_rows(text.lines().count() * layout.animals.len())?;
+    }
     let mut remarks = layout.remarks.clone();
     let mut table = rows::collect(rows::of(&text, separator).skip(layout.first_row), &layout, options, &mut remarks)?;
     let grid = placing::place(&mut table, &layout, options, map, &mut remarks)?;
@@ -149,19 +158,22 @@ fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
     Ok(Reading { tracks: tracks.collect(), pixel_grids, remarks })
 }
 
-fn unpacked(bytes: Vec<u8>) -> Result<Vec<u8>> {
-    if !bytes.starts_with(b"\x1f\x8b") {
+/// The bytes of the file's table as text.
+fn unpacked(path: &Path) -> Result<Vec<u8>> {
+    let (bytes, mut text) = (read_bytes(path)?, Vec::new());
+    if bytes.starts_with(parquet::MARK) {
+        text = parquet::as_csv(path)?;
+    } else if bytes.starts_with(b"\x1f\x8b") {
+        let read = MultiGzDecoder::new(&bytes[..]).take(MAX_FILE_BYTES).read_to_end(&mut text);
+        read.map_err(|error| Error::input(format!("the compressed file is damaged ({error}); copy it again")))?;
+    } else {
         return Ok(bytes);
     }
-    let mut text = Vec::new();
-    match MultiGzDecoder::new(&bytes[..]).take(MAX_UNPACKED_BYTES).read_to_end(&mut text) {
-        Ok(length) if (length as u64) < MAX_UNPACKED_BYTES => Ok(text),
-        Ok(_) => Err(Error::input(format!(
-            "unpacked, it is larger than the limit of {} MB; sample less often",
-            MAX_UNPACKED_BYTES >> 20
-        ))),
-        Err(error) => Err(Error::input(format!("the compressed file is damaged ({error}); copy it again"))),
+    if text.len() as u64 >= MAX_FILE_BYTES {
+        let most = MAX_FILE_BYTES >> 20;
+        return Err(Error::input(format!("unpacked, it is larger than the limit of {most} MB; sample less often")));
     }
+    Ok(text)
 }
 
 /// Every run's file is `tracks.csv`, so its folder names it better.

@@ -63,8 +63,8 @@ fn lay_out(head: &[Row], index: usize, names: &Names, spot: Spot, unit: Unit, op
         remarks.extend(options.fps.map(|_| "the file has times, so --fps is not used".into()));
         Clock::Column { column, unit_s }
     } else {
-        let stated = fps_column.zip(head.get(first_row)).map(|(column, row)| row.number(column)).transpose()?;
-        let frame_s = frame_s(options.fps.or(stated.flatten()))?;
+        let stated = || head.iter().skip(first_row).find_map(|row| row.number(fps_column?).transpose());
+        let frame_s = frame_s(options.fps.map(Ok).or_else(stated).transpose()?)?;
         names.any(&FRAMES).map_or(Clock::Rows { frame_s }, |column| Clock::Column { column, unit_s: frame_s })
     };
     let is_eztrack = fps_column.is_some() && names.any(&["locationthresh"]).is_some();

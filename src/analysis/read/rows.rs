@@ -5,11 +5,35 @@ use std::collections::HashMap;
 use super::ReadOptions;
 use crate::analysis::Fix;
 use crate::error::{Error, Result};
+use crate::files::decode_text;
 use crate::map::Point;
+use crate::units::{parse_number, parse_stopwatch};
 
 const NOT_PREY: [&str; 3] = ["cat", "person", "vehicle"];
 const MISSING: [&str; 8] = ["", "-", "na", "nan", "n/a", "#n/a", "null", "none"];
 const MAX_MAGNITUDE: f64 = 1e15;
+const MAX_ROWS: usize = 10_000_000;
+const MAX_ROW_BYTES: usize = 1 << 20;
+const MAX_ANIMALS: usize = 100_000;
+
+/// A table's text, unless it has more rows or longer ones than can be held.
+pub(crate) fn text_of(bytes: &[u8]) -> Result<String> {
+    if bytes.chunks_exact(MAX_ROW_BYTES).any(|part| !part.contains(&b'\n') && !part.contains(&b'\r')) {
+        let most = MAX_ROW_BYTES >> 20;
+        return Err(Error::input(format!("a row is longer than the limit of {most} MB; check that this is a table")));
+    }
+    let text = decode_text(bytes);
+    check_rows(text.lines().take(MAX_ROWS + 1).count()).map(|()| text)
+}
+
+/// A row that holds several animals counts once for each.
+pub(super) fn check_rows(rows: usize) -> Result<()> {
+    if rows > MAX_ROWS {
+        let most = MAX_ROWS / 1_000_000;
+        return Err(Error::input(format!("it has more than the limit of {most} million rows; sample less often")));
+    }
+    Ok(())
+}
 
 pub(crate) struct Row {
     line: usize,
@@ -46,7 +70,19 @@ impl Row {
         self.cell(0).strip_prefix('#').is_some_and(|rest| !is_value(rest))
     }
 
-    pub(super) fn width(&self) -> usize {
+    /// A quote that is never closed would take the rows after it for a note, and they would be lost unseen.
+    pub(crate) fn check_quotes(&self, width: usize) -> Result<()> {
+        let is_row = |line: &str| {
+            let numbers = |mark: char| line.split(mark).filter_map(parse_number).count();
+            [',', ';', '\t'].into_iter().any(|mark| line.split(mark).count() == width && numbers(mark) >= 2)
+        };
+        if self.cells.as_slice().lines().skip(1).any(is_row) {
+            return Err(self.refuse("a `\"` in this row is not closed, and hides the rows below; remove it"));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn width(&self) -> usize {
         self.cells.len()
     }
 
@@ -77,7 +113,7 @@ impl Row {
     /// Like `number`, but also reads a clock's `0:01:05.2`.
     fn time(&self, column: usize) -> Result<Option<f64>> {
         let clock = Some(self.cell(column)).filter(|cell| cell.contains(':'));
-        let clock_s = clock.and_then(|clock| crate::units::parse_stopwatch(&clock.replace(',', ".")));
+        let clock_s = clock.and_then(|clock| parse_stopwatch(&clock.replace(',', ".")));
         clock_s.map_or_else(|| self.number(column), |clock_s| Ok(Some(clock_s)))
     }
 }
@@ -150,7 +186,7 @@ impl Layout {
 /// The length of a frame, which the user must give if the file does not.
 pub(super) fn frame_s(fps: Option<f64>) -> Result<f64> {
     let refusal = || Error::input("the file has frames but no times; give the video's frame rate, such as --fps 25");
-    fps.filter(|fps| *fps > 0.0).map(f64::recip).ok_or_else(refusal)
+    fps.filter(|fps| (1e-6..1e6).contains(fps)).map(f64::recip).ok_or_else(refusal)
 }
 
 /// A file's fixes, in its own coordinates.
@@ -169,7 +205,11 @@ pub(super) fn collect(
     let mut table = Table { animals: Vec::new(), landmarks: vec![Vec::new(); layout.landmarks.len()] };
     let mut numbers = HashMap::new();
     let (mut frames, mut repeats, mut first_repeat) = (Vec::new(), 0, None);
-    for row in rows.filter(|row| !row.is_comment()) {
+    for row in rows {
+        row.check_quotes(layout.width)?;
+        if row.is_comment() {
+            continue;
+        }
         if row.cells().skip(layout.width).any(|cell| !cell.is_empty()) {
             return Err(row.refuse(format!(
                 "the row has {} cells, and the column names {}; if its commas are decimal ones, separate cells by `;`",
@@ -191,6 +231,11 @@ pub(super) fn collect(
                 frames.push(0.0);
                 frames.len() - 1
             });
+            if number == MAX_ANIMALS {
+                return Err(
+                    row.refuse(format!("there are more animals than the limit of {MAX_ANIMALS}; check the ids"))
+                );
+            }
             let t_s = match layout.clock {
                 Clock::Column { column, unit_s } => row.time(column)?.map(|time| time * unit_s),
                 Clock::Rows { frame_s } => Some(frames[number] * frame_s),

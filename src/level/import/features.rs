@@ -201,7 +201,7 @@ impl Features {
             for rings in &self.areas {
                 let cells = shapes::area(map, rings);
                 map.paint(cells.into_iter().map(|cell| (cell, inside.unwrap_or(TerrainId::ROOM))));
-                strokes.extend(rings.iter().map(|ring| (outline, shapes::outline(map, ring, wall_m))));
+                strokes.extend(rings.iter().map(|ring| (outline, ring, ring.first(), wall_m)));
             }
         }
         if !self.lines.is_empty() {
@@ -210,10 +210,15 @@ impl Features {
                 TerrainId::WALL
             });
             let width_m = options.line_width_m.unwrap_or(wall_m);
-            strokes.extend(self.lines.iter().map(|line| (terrain, shapes::line(map, line, width_m))));
+            strokes.extend(self.lines.iter().map(|line| (terrain, line, line.last(), width_m)));
         }
         // Walls go last, so that nothing else in the layer breaches one.
-        strokes.sort_by_key(|&(terrain, _)| legend.is_wall(terrain));
-        map.paint(strokes.into_iter().flat_map(|(terrain, cells)| cells.into_iter().map(move |cell| (cell, terrain))));
+        strokes.sort_by_key(|&(terrain, ..)| legend.is_wall(terrain));
+        for (terrain, path, end, width_m) in strokes {
+            // Leg by leg, since the cells of all the legs together can be many times the map.
+            for (&from, &to) in path.iter().zip(path.iter().skip(1).chain(end)) {
+                map.paint(shapes::line(map, &[from, to], width_m).into_iter().map(|cell| (cell, terrain)));
+            }
+        }
     }
 }

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::level::thing::within;
 use crate::map::Point;
 
 /// Where a level lies in a GIS. An import scales each axis evenly, so this undoes it exactly.
@@ -29,9 +30,15 @@ impl Georeference {
     }
 
     pub(in crate::level) fn checked(self) -> Result<Self> {
-        if !(self.origin.is_finite() && self.units_per_m.is_finite() && self.units_per_m.min_element() > 0.0) {
-            return Err(Error::input("the georeference needs a finite `origin`, and `units_per_m` above 0"));
-        }
+        let axis = |axis: usize| {
+            within("origin", self.origin[axis], -1e13, 1e13).and(within(
+                "units_per_m",
+                self.units_per_m[axis],
+                1e-9,
+                1e9,
+            ))
+        };
+        axis(0).and(axis(1)).map_err(|error| Error::input(format!("in the georeference, {error}")))?;
         Ok(self)
     }
 

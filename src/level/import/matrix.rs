@@ -2,7 +2,7 @@
 
 use super::grid::{Codes, is_text};
 use super::source::Source;
-use super::table::{Row, Table, checked_size, has_decimal_commas, words};
+use super::table::{Row, Table, check_cells, checked_size, has_decimal_commas, words};
 use super::{Content, Format, Remarks};
 use crate::error::{Error, Result};
 use crate::units::parse_number;
@@ -11,6 +11,8 @@ pub(super) const FORMAT: Format = Format { name: "CSV or text matrices", endings
 
 /// How many lines are looked at to tell what divides the cells.
 const SAMPLE_LINES: usize = 200;
+/// Room for as many cells as a side may have, each with every digit of a float.
+const LONGEST_ROW_BYTES: usize = 4 << 20;
 /// Fewer numbers than this could count upwards by chance, as codes.
 const SHORTEST_NUMBERING: usize = 5;
 
@@ -29,6 +31,10 @@ fn recognises(source: &Source) -> bool {
 }
 
 fn read(source: &Source, remarks: &mut Remarks) -> Result<Content> {
+    if let Some((line, _)) = source.lines().find(|(_, text)| text.len() > LONGEST_ROW_BYTES) {
+        let cause = format!("this row is longer than the limit of {} MB; crop the grid", LONGEST_ROW_BYTES >> 20);
+        return Err(Error::input(cause).at_line(line));
+    }
     let layout = layout(source);
     let mut table = split(source, &layout)?;
     let texts: Vec<bool> = table.codes.names().map(is_text).collect();
@@ -87,7 +93,12 @@ fn split(source: &Source, layout: &Layout) -> Result<Table> {
     let mut table = Table::default();
     let mut record = csv::StringRecord::new();
     // Excel takes its delimiter from a line like `sep=;`.
-    for (line, text) in source.lines().filter(|(_, text)| !text.trim().is_empty() && !text.starts_with("sep=")) {
+    let lines = source.lines().filter(|(_, text)| !text.trim().is_empty() && !text.starts_with("sep="));
+    for (line, text) in lines.clone() {
+        // No header gives the size, but the first rows foretell it.
+        if table.rows.len() == SAMPLE_LINES {
+            check_cells(table.usual_width() * lines.clone().count())?;
+        }
         match *layout {
             Layout::Letters => table.push(line, text.trim_end().split_inclusive(|_| true))?,
             Layout::Spaced => table.push(line, words(text))?,

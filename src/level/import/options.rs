@@ -10,6 +10,10 @@ use crate::level::{Edit, Level};
 use crate::map::{Map, Point};
 use crate::units::{parse_length, parse_number};
 
+const WIDEST_MAP_M: f64 = 1e8;
+/// Of a wall, a road or a door. More is likely to be millimetres, and would take minutes to draw.
+const WIDEST_STROKE_M: f64 = 100.0;
+
 /// How to read a map file.
 #[derive(Clone, Debug, Default, PartialEq, clap::Args)]
 pub struct ImportOptions {
@@ -91,15 +95,15 @@ impl ImportOptions {
     /// Refuses values that make no sense for any file.
     pub(super) fn check(&self) -> Result<()> {
         let lengths = [
-            ("--width", self.width_m),
-            ("--scale", self.scale.map(|scale| scale.length_m)),
-            ("--wall-thickness", self.wall_thickness_m),
-            ("--line-width", self.line_width_m),
-            ("--door-width", self.door_width_m),
+            ("--width", self.width_m, WIDEST_MAP_M),
+            ("--scale", self.scale.map(|scale| scale.length_m), WIDEST_MAP_M),
+            ("--wall-thickness", self.wall_thickness_m, WIDEST_STROKE_M),
+            ("--line-width", self.line_width_m, WIDEST_STROKE_M),
+            ("--door-width", self.door_width_m, WIDEST_STROKE_M),
         ];
-        for (flag, length_m) in lengths {
-            if let Some(length_m) = length_m.filter(|length_m| !(length_m.is_finite() && *length_m > 0.0)) {
-                return Err(Error::input(format!("`{flag}` is {length_m} m; give a length above 0")));
+        for (flag, length_m, most_m) in lengths {
+            if let Some(length_m) = length_m.filter(|length_m| !(*length_m > 0.0 && *length_m <= most_m)) {
+                return Err(Error::input(format!("`{flag}` is {length_m} m; give a length above 0, up to {most_m} m")));
             }
         }
         let faults = [

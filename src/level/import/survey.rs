@@ -1,5 +1,6 @@
 //! What a map file holds, for someone who has yet to choose how to import it.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::features::{Frame, INSIDE, LINES, OUTLINE, OUTSIDE};
@@ -38,6 +39,7 @@ pub fn survey(path: &Path, options: &ImportOptions) -> Result<Survey> {
     let remarks = &mut Remarks::new();
     let read = super::read_layers(path, &options, remarks).map_err(|error| error.in_file(path))?;
     let (mut first, mut codes, mut drawn) = (None, Vec::<(String, usize)>::new(), Vec::new());
+    let mut places = HashMap::new();
     for (_, content) in read {
         let (found, about): (Vec<(String, usize)>, _) = match content {
             Content::Picture(picture) => {
@@ -57,7 +59,8 @@ pub fn survey(path: &Path, options: &ImportOptions) -> Result<Survey> {
         };
         first = first.or(about);
         for (code, count) in found {
-            match codes.iter_mut().find(|(known, _)| *known == code) {
+            let place = *places.entry(code.clone()).or_insert(codes.len());
+            match codes.get_mut(place) {
                 Some((_, total)) => *total += count,
                 None => codes.push((code, count)),
             }

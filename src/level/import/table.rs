@@ -52,6 +52,15 @@ pub(super) fn checked_size(columns: usize, rows: usize) -> Result<Cell> {
     Map::check_size(columns, rows, 1.0).map(|()| Cell::new(columns as i32, rows as i32))
 }
 
+/// It leaves room for labels and notes, which are dropped later.
+pub(super) fn check_cells(cells: usize) -> Result<()> {
+    if cells > MAX_CELLS + MAX_CELLS / 100 {
+        let most = MAX_CELLS / 1_000_000;
+        return Err(Error::input(format!("the grid is past the limit of {most} million cells; crop it")));
+    }
+    Ok(())
+}
+
 impl Table {
     /// The numbers that follow a header. Comments, and notes after the last row, are left out.
     pub(super) fn of_numbers<'a>(lines: impl Iterator<Item = Line<'a>>, remarks: &mut Remarks) -> Result<Self> {
@@ -77,11 +86,7 @@ impl Table {
             self.cells.push(code);
         }
         self.rows.push(Row { line, cells: start..self.cells.len() });
-        if self.cells.len().max(self.rows.len() * 8) > MAX_CELLS + MAX_CELLS / 100 {
-            let cause = format!("the grid is past the limit of {} million cells; crop it", MAX_CELLS / 1_000_000);
-            return Err(Error::input(cause).at_line(line));
-        }
-        Ok(())
+        check_cells(self.cells.len().max(self.rows.len() * 8)).map_err(|error| error.at_line(line))
     }
 
     pub(super) fn values(&self, row: &Row) -> impl Iterator<Item = &str> + Clone {

@@ -1,7 +1,7 @@
 //! Tracks that cannot be used get a message that says where and why.
 
 use super::{Desk, circle, plain};
-use crate::support::{Random, refuses, seeds, thigmo};
+use crate::support::refuses;
 
 const DEEPLABCUT: &str = "scorer,a,a,a,a,a,a\nbodyparts,nose,nose,nose,tail,tail,tail\n\
                           coords,x,y,likelihood,x,y,likelihood\n0,1,1,0.2,2,2,0.2\n1,1,1,0.2,2,2,0.2\n";
@@ -38,25 +38,5 @@ fn a_track_that_cannot_be_measured_is_refused_with_its_cause() {
         let message = refuses(desk.path(), &format!("analyse a.csv --level open-field --out out {flags}"));
         assert!(message.contains(cause), "{cause}: {message}");
         assert!(!desk.file("out").exists());
-    }
-}
-
-#[test]
-fn a_damaged_track_never_causes_a_panic() {
-    let (table, junk) = (plain(2, circle(0.1)), ["", ",", "\n", "-", "\"", "9e14", "e", ";", "\0", "é", "#", ":", "x"]);
-    for seed in seeds(40) {
-        let mut random = Random(seed);
-        let mut text = if seed % 2 == 0 { table.clone() } else { DEEPLABCUT.replace("0.2", "1") };
-        for _ in 0..=random.below(3) {
-            let at = text.floor_char_boundary(random.below(text.len()));
-            text.replace_range(at..text.floor_char_boundary(at + random.below(4)), random.pick(&junk));
-        }
-        let arguments = "analyse a.csv --out out --fps 1 --skip 0 --body-part nose --corners 0,0,2,0,2,2,0,2";
-        let output = thigmo(Desk::with(&[("a.csv", &text)]).path(), arguments);
-        assert!(
-            matches!(output.status.code(), Some(0 | 2)),
-            "seed {seed}: {}",
-            String::from_utf8_lossy(&output.stderr)
-        );
     }
 }

@@ -27,7 +27,12 @@ pub fn rewrite(path: &Path, change: impl FnOnce(&mut Vec<Value>)) {
     let mut lines = Vec::from_iter(unpacked(path).lines().map(|line| serde_json::from_str(line).unwrap()));
     lines.pop();
     change(&mut lines);
-    let (text, mut crc) = (String::from_iter(lines.iter().map(|line| format!("{line}\n"))), flate2::Crc::new());
+    seal(path, &String::from_iter(lines.iter().map(|line| format!("{line}\n"))));
+}
+
+/// Packs lines with their true checksum.
+pub fn seal(path: &Path, text: &str) {
+    let mut crc = flate2::Crc::new();
     crc.update(text.as_bytes());
     pack(path, &format!("{text}{{\"crc32\":\"{:08x}\"}}\n", crc.sum()));
 }

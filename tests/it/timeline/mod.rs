@@ -2,7 +2,7 @@
 
 mod bad_files;
 mod earlier_model;
-mod file;
+pub mod file;
 mod model_version;
 pub mod months;
 mod resume;
