@@ -131,6 +131,13 @@ pub(crate) fn check_folder(folder: &Path) -> Result<()> {
     Ok(())
 }
 
+/// A file that only this program holds, for as long as it is open. `None` if another holds it.
+pub(crate) fn lock(path: &Path) -> io::Result<Option<fs::File>> {
+    let file = fs::File::create(path)?;
+    // Some network disks have no locks, which is no reason not to run.
+    Ok((!matches!(file.try_lock(), Err(fs::TryLockError::WouldBlock))).then_some(file))
+}
+
 /// Writes files that belong together. Any earlier ones of these names, even of those that have no bytes this time,
 /// first move to a folder of their own, which is returned.
 pub(crate) fn write_together<'a>(

@@ -6,9 +6,6 @@ use crate::error::{Error, Result};
 use crate::level::{Level, Zone};
 use crate::map::Point;
 
-/// Of all the tracks of a group.
-const MAX_SAMPLES: f64 = 20e6;
-
 /// Animals that are summed up together.
 #[derive(Clone, Debug)]
 pub struct Group {
@@ -66,15 +63,7 @@ impl Group {
         (method, bands): (Method, Bands),
         remarks: &mut Vec<String>,
     ) -> Result<Self> {
-        let total_s: f64 = tracks.iter().map(Track::duration_s).sum();
-        if total_s / method.step_s > MAX_SAMPLES {
-            return Err(Error::input(format!(
-                "the tracks last {:.0} hours in all, which is past the limit of {} million steps; \
-                 check that their times are seconds, or give a longer --step",
-                total_s / 3600.0,
-                MAX_SAMPLES / 1e6
-            )));
-        }
+        method.check(tracks)?;
         let slowest_s = tracks.iter().map(Track::interval_s).fold(0.0, f64::max);
         if slowest_s > 1.25 * method.step_s {
             remarks.push(format!(

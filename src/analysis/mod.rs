@@ -15,6 +15,6 @@ pub use distributions::{Bins, Distribution};
 pub use figures::{Figure, Figures, mean, percentile};
 pub use measures::{Group, Measures, columns};
 pub use occupancy::{DECADES, FloorPlan, Occupancy};
+pub(crate) use read::TRACKS_OF_A_RUN;
 pub use read::{Corners, PixelGrid, ReadOptions, Reading, YAxis, read};
-pub(crate) use read::{TRACKS_OF_A_RUN, rows};
 pub use track::{Fix, Method, Samples, Track};

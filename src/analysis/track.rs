@@ -76,13 +76,14 @@ impl Track {
 }
 
 impl Method {
-    /// Refuses a track that has too many samples to hold.
-    pub fn check(&self, track: &Track) -> Result<()> {
-        if track.duration_s() / self.step_s > MAX_SAMPLES {
-            let (name, days) = (&track.name, track.duration_s() / crate::units::DAY_S);
+    /// Refuses tracks that together have too many samples to hold.
+    pub fn check(&self, tracks: &[Track]) -> Result<()> {
+        let total_s: f64 = tracks.iter().map(Track::duration_s).sum();
+        if total_s / self.step_s > MAX_SAMPLES {
+            let hours = total_s / 3600.0;
             return Err(Error::input(format!(
-                "`{name}` lasts {days:.0} days, which is past the limit of {} million steps; \
-                 check that its times are seconds, or give a longer --step",
+                "the tracks last {hours:.0} hours in all, which is past the limit of {} million steps; \
+                 check that their times are seconds, or give a longer --step",
                 MAX_SAMPLES / 1e6
             )));
         }

@@ -14,7 +14,7 @@ pub(crate) use score::score;
 use crate::error::Result;
 use crate::files::write_together;
 use crate::level::Level;
-use crate::results::text_field;
+use crate::table_text::text_field;
 use clips::Clip;
 
 pub(crate) const PAGE: &str = "blind.html";

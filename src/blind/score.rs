@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::Kind;
-use crate::analysis::rows::{self, Row};
 use crate::error::{Error, Result};
 use crate::files::read_bytes;
 use crate::report::statistics::proportion;
+use crate::table_text::{self, Row, unguarded};
 use crate::units::whole_number;
 
 /// A row of the answers or of the key.
@@ -104,10 +104,10 @@ fn listing(marked: &[Marked]) -> String {
 
 /// By clip. The two names are those of the columns that say which kind a clip is, and that hold words.
 fn read(path: &Path, [kind_name, words_name]: [&str; 2]) -> Result<BTreeMap<u32, Entry>> {
-    let text = rows::text_of(&read_bytes(path)?)?;
+    let text = table_text::text_of(&read_bytes(path)?)?;
     let column = |row: &Row, name: &str| row.cells().position(|cell| cell.eq_ignore_ascii_case(name));
     let table = b",;\t".iter().find_map(|&separator| {
-        let mut rows = rows::of(&text, separator);
+        let mut rows = table_text::rows(&text, separator);
         let found = rows.by_ref().take(50).find_map(|row| Some((column(&row, "clip")?, column(&row, kind_name)?, row)));
         found.map(|found| (found, rows))
     });
@@ -143,6 +143,5 @@ fn read(path: &Path, [kind_name, words_name]: [&str; 2]) -> Result<BTreeMap<u32,
 
 /// On one line, with nothing that a terminal would obey, and without the guard against spreadsheets.
 fn printable(text: &str) -> String {
-    let unguarded = text.strip_prefix('\'').filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@']));
-    unguarded.unwrap_or(text).replace(char::is_control, " ")
+    unguarded(text).replace(char::is_control, " ")
 }

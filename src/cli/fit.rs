@@ -41,7 +41,7 @@ pub(super) fn fit(args: &Args) -> Result<()> {
         method: args.definitions.method(),
         bands: args.definitions.bands(),
         seed: args.seed,
-        threads: args.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+        threads: crate::parallel::cores(args.threads),
     };
     let progress = Progress::begin("Fitting");
     let fit = crate::fit::fit(&tracks, &request, &|share| progress.go_on(share))?;

@@ -83,7 +83,7 @@ pub(super) fn navigate(args: &Args) -> Result<()> {
     // A lone mouse has no use for more, and the runs themselves take the cores.
     crate::sim::use_threads(Some(1));
     let progress = Progress::begin("Navigating");
-    let threads = args.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
+    let threads = crate::parallel::cores(args.threads);
     let workers = Workers { threads, go_on: &|share| progress.go_on(share) };
     let names = Vec::from_iter(pilots.iter().map(Pilot::name));
     let (runs, paths, more, words) = if args.paper {

@@ -83,8 +83,8 @@ fn usable<'a>(tracks: &'a [Track], method: &Method) -> Result<(Vec<Named<'a, Sam
     }
     let (mut usable, mut remarks) = (Vec::new(), Vec::new());
     let (shortest, longest) = (duration_text(SHORTEST_S), duration_text(LONGEST_S));
+    method.check(tracks)?;
     for track in tracks {
-        method.check(track)?;
         let (name, mut samples) = (track.name.as_str(), method.samples(track));
         let most = (LONGEST_S / method.step_s) as usize + 1;
         if samples.places.len() > most {

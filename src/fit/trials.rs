@@ -1,12 +1,11 @@
 //! Simulated animals, put through the same test as the real ones and measured by the same code.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 use super::linear::Matrix;
 use super::profile::profile;
 use crate::analysis::{Arena, Bands, Method, Samples};
-use crate::level::{Condition, Level, Params, Sex, Thing};
+use crate::level::{Level, Params, Sex, Thing};
 use crate::map::Point;
+use crate::parallel::in_parallel;
 use crate::sim::Simulation;
 
 /// Mice share a run, to share its costs. They cannot see or touch each other.
@@ -36,18 +35,8 @@ impl Trial<'_> {
         first_seed: u64,
         go_on: &(dyn Fn() -> bool + Sync),
     ) -> Option<Vec<Matrix>> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let jobs = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
-            let jobs = jobs.take_while(|&index| index < sets.len() && go_on());
-            Vec::from_iter(jobs.map(|index| (index, self.run(&sets[index], first_seed + index as u64))))
-        };
-        let mut done = std::thread::scope(|scope| {
-            let workers = Vec::from_iter((0..self.threads).map(|_| scope.spawn(work)));
-            Vec::from_iter(workers.into_iter().flat_map(|worker| worker.join().expect("no run panics")))
-        });
-        done.sort_by_key(|(index, _)| *index);
-        (done.len() == sets.len()).then(|| done.into_iter().map(|(_, profiles)| profiles).collect())
+        let run = |index: usize| go_on().then(|| self.run(&sets[index], first_seed + index as u64)).ok_or(());
+        in_parallel(sets.len(), self.threads, run).ok()
     }
 
     fn run(&self, params: &Params, seed: u64) -> Matrix {
@@ -58,15 +47,7 @@ impl Trial<'_> {
         level.params = Params { awake_night_share: 1.0, awake_day_share: 1.0, ..alone };
         level.seed = seed;
         let starts = self.starts.iter().cycle().skip((seed % self.starts.len() as u64) as usize).take(MICE_PER_RUN);
-        let mouse = |&at| Thing::Mouse {
-            at,
-            sex: Sex::Male,
-            condition: Condition::Ready,
-            heading_deg: None,
-            species: None,
-            navigator: None,
-        };
-        level.things = starts.map(mouse).collect();
+        level.things = starts.map(|&at| Thing::mouse(at, Sex::Male)).collect();
         let (mut simulation, step_s) = (Simulation::new(&level), self.method.step_s);
         let count = (self.duration_s / step_s) as usize + 1;
         let mut tracks = vec![Samples { start_s: 0.0, step_s, places: vec![None; count] }; MICE_PER_RUN];

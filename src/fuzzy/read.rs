@@ -5,6 +5,7 @@ use serde::Deserialize;
 use super::inference::{InputTerm, MOST_INPUT_TERMS, MOST_OUTPUT_TERMS, Output, Rule};
 use super::{Rules, Trapezoid, barriers};
 use crate::error::{Error, Result, suggest};
+use crate::ron_text::{self, Source};
 
 const MOST_RULES: usize = 1000;
 const LARGEST_CORNER: f32 = 1e6;
@@ -43,14 +44,7 @@ struct Reader<'a> {
 
 impl Rules {
     pub fn read(text: &str, words: &Vocabulary) -> Result<Self> {
-        let document: Document = ron::from_str(text).map_err(|error| {
-            let cause = match error.code {
-                _ if text.trim().is_empty() => "the file is empty".into(),
-                _ if text.contains(['\u{201c}', '\u{201d}']) => "it has curly quotes; type straight ones".into(),
-                other => format!("this is not a sound rule file: {other}; check the brackets, quotes and commas here"),
-            };
-            Error::input(cause).at_line(error.span.end.line)
-        })?;
+        let document: Document = ron_text::read(text)?;
         let reader = Reader { text, words };
         let terms = reader.terms(&document)?;
         let inputs = terms.iter().take_while(|term| term.variable < words.inputs.len());
@@ -68,8 +62,7 @@ impl Rules {
 impl<'a> Reader<'a> {
     /// `part` is a slice of the text.
     fn blame(&self, part: &str, cause: impl Into<String>) -> Error {
-        let before = part.as_ptr().addr().checked_sub(self.text.as_ptr().addr()).and_then(|end| self.text.get(..end));
-        Error::input(cause).at_line(1 + before.unwrap_or_default().matches('\n').count())
+        Error::input(cause).at_line(Source(self.text).line_of(part))
     }
 
     fn find(&self, word: &str, what: &str, known: &[&str]) -> Result<usize> {

@@ -4,7 +4,6 @@ use crate::error::{Error, Result};
 use crate::files::Draft;
 use std::fmt::{Display, Write};
 use std::fs;
-use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use super::Level;
@@ -74,11 +73,7 @@ fn png(level: &Level) -> Vec<u8> {
     let picture = image::RgbImage::from_fn(size.x as u32, size.y as u32, |x, y| {
         colours[usize::from(map.terrain_id(Cell::new(x as i32, size.y - 1 - y as i32)).0)].into()
     });
-    let mut bytes = Cursor::new(Vec::new());
-    picture
-        .write_to(&mut bytes, image::ImageFormat::Png)
-        .expect("a map is a valid picture, and memory takes any write");
-    bytes.into_inner()
+    crate::report::png(&picture)
 }
 
 /// An ESRI ASCII grid of squares from the map's bottom-left corner, in the coordinates of its georeference if it has one.

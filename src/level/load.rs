@@ -2,10 +2,9 @@
 
 use super::Thing;
 use crate::error::{Error, Result};
+use crate::ron_text::MAX_ENTRIES;
 
 pub const MAX_MICE: usize = 2_000_000;
-/// Of any list in a file, and so of a level's things.
-pub(super) const MAX_ENTRIES: usize = 100_000;
 const MAX_TRAPS: usize = 20_000;
 const MAX_NEIGHBOURS: usize = 10_000;
 

@@ -12,7 +12,7 @@ pub(crate) mod param_file;
 pub(crate) mod params;
 mod peopling;
 mod plots;
-pub(crate) mod read;
+mod read;
 mod reshape;
 mod scatter;
 pub(crate) mod species;

@@ -6,10 +6,10 @@ use ron::value::RawValue;
 use serde::Deserialize;
 
 use super::params::{Kind, Param};
-use super::read::{Source, options, pairs_in_order};
 use super::{Level, Params};
 use crate::error::{Error, Result};
 use crate::files;
+use crate::ron_text::{self, Source, check_format, pairs_in_order};
 
 /// The newest version of the file that this program reads, and the one that it writes.
 const FORMAT: u32 = 1;
@@ -37,14 +37,9 @@ pub(super) fn apply(text: &str, params: &mut Params) -> Result<()> {
     if text.trim_start().starts_with("Level") {
         return Err(Error::input("this is a level; `--params` takes the file that `thigmo fit` writes"));
     }
-    let version: Version = options().from_str(text).map_err(|error| source.fault(text, error))?;
-    source.checked(version.format, |format: u32| match format {
-        1..=FORMAT => Ok(()),
-        _ => Err(Error::input(format!(
-            "this file has format {format}, and this thigmo reads format {FORMAT}; update thigmo"
-        ))),
-    })?;
-    let document: Document = options().from_str(text).map_err(|error| source.fault(text, error))?;
+    let version: Version = ron_text::read(text)?;
+    source.checked(version.format, |format| check_format(format, FORMAT))?;
+    let document: Document = ron_text::read(text)?;
     source.set_params(&document.params, |name, value| params.set(name, value))
 }
 

@@ -7,11 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::params::{ASSUMED, Kind, Param, SHARE, number};
 use crate::error::{Error, Result, suggest};
+use crate::ron_text;
 
 const MAX_SPECIES: usize = 32;
 const SIMMASTO: &str = "SimMasto (Le Fur and colleagues), from the literature";
 /// `tracks.csv` has these in its species column for those that are no rodents.
-const RESERVED: [&str; 3] = ["cat", "person", "vehicle"];
+pub(crate) const NOT_RODENTS: [&str; 3] = ["cat", "person", "vehicle"];
 
 /// A place in a level's list of species. The list starts with the built-in ones, and the first is the house mouse.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -20,6 +21,7 @@ pub struct SpeciesId(pub u8);
 macro_rules! declare {
     ($($name:ident: $kind:expr, $label:literal, $meaning:literal, $source:expr;)*) => {
         #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+        #[serde(default = "of_house_mouse")]
         pub struct Traits {
             $(#[doc = $meaning] pub $name: f64,)*
         }
@@ -90,10 +92,15 @@ static BUILT_IN: LazyLock<Vec<Species>> = LazyLock::new(|| {
     ];
     let mut list = Vec::new();
     for text in files {
-        super::read::fragment(text, |entry: Entry| entry.add_to(&mut list)).expect("the built-in species are sound");
+        ron_text::read(text).and_then(|entry: Entry| entry.add_to(&mut list)).expect("the built-in species are sound");
     }
     list
 });
+
+/// A saved run lacks the traits that later releases add.
+fn of_house_mouse() -> Traits {
+    BUILT_IN[0].traits.clone()
+}
 
 impl Species {
     pub fn built_in() -> &'static [Self] {
@@ -131,7 +138,8 @@ impl Species {
                     "a species cannot be called `{name}`; use letters, digits and `_`, like wood_mouse"
                 )));
             }
-            if RESERVED.iter().any(|word| species.is_called(word)) || list[..index].iter().any(|it| it.is_called(name))
+            if NOT_RODENTS.iter().any(|word| species.is_called(word))
+                || list[..index].iter().any(|it| it.is_called(name))
             {
                 return Err(Error::input(format!("the name `{name}` is taken; choose another")));
             }
@@ -189,9 +197,8 @@ impl super::Level {
     /// Adds the species in the text of a species file, or changes the one of the same name.
     pub(crate) fn add_species(&mut self, text: &str) -> Result<SpeciesId> {
         let mut list = self.species.to_vec();
-        let id = super::read::fragment(text, |entry: Entry| {
-            entry.add_to(&mut list).and_then(|id| Species::check_list(&list).map(|()| id))
-        })?;
+        let id = ron_text::read::<Entry>(text)?.add_to(&mut list)?;
+        Species::check_list(&list)?;
         self.species = list.into();
         Ok(id)
     }

@@ -29,7 +29,7 @@ pub(super) fn write(level: &Level, in_full: bool) -> String {
 
 fn inline(value: &impl Serialize) -> String {
     let style = ron::ser::PrettyConfig::new().compact_arrays(true).compact_structs(true).compact_maps(true);
-    super::read::options().to_string_pretty(value, style).expect("a level's fields are plain data")
+    crate::ron_text::options().to_string_pretty(value, style).expect("a level's fields are plain data")
 }
 
 /// A raw string, which keeps its lines and its quotes.

@@ -3,8 +3,8 @@
 use super::axis::{Axis, shortened};
 use super::{Html, escape, number};
 
-pub(super) const WIDTH: f64 = 360.0;
-pub(super) const HEIGHT: f64 = 240.0;
+const WIDTH: f64 = 360.0;
+const HEIGHT: f64 = 240.0;
 /// The plot's edges.
 const LEFT: f64 = 58.0;
 const RIGHT: f64 = WIDTH - 14.0;
@@ -122,15 +122,15 @@ impl Chart {
     }
 }
 
-pub(super) fn open_svg(title: &str) -> Html {
+fn open_svg(title: &str) -> Html {
     Html(format!("<svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" aria-label=\"{}\">", escape(title)))
 }
 
-pub(super) fn draw_text(svg: &mut Html, [x, y]: [f64; 2], anchor: &str, text: &str) {
+fn draw_text(svg: &mut Html, [x, y]: [f64; 2], anchor: &str, text: &str) {
     svg.add(format_args!("<text x=\"{x:.1}\" y=\"{y:.1}\" text-anchor=\"{anchor}\">{}</text>", escape(text)));
 }
 
-pub(super) fn draw_labels(svg: &mut Html, x_label: &str, y_label: &str, middle_x: f64) {
+fn draw_labels(svg: &mut Html, x_label: &str, y_label: &str, middle_x: f64) {
     draw_text(svg, [middle_x, HEIGHT - 5.0], "middle", &shortened(x_label, RIGHT - LEFT));
     svg.add("<g transform=\"rotate(-90)\">");
     draw_text(svg, [-(TOP + BOTTOM) / 2.0, 11.0], "middle", &shortened(y_label, BOTTOM + TOP));

@@ -4,12 +4,12 @@
 
 mod axis;
 mod chart;
-mod heat_map;
+mod heat;
 mod page;
 mod picture;
 pub mod statistics;
 
 pub use chart::{Chart, Datum, Mark, Series, series_colour};
-pub use heat_map::{HeatMap, heat_colour};
+pub use heat::heat_colour;
 pub use page::{Html, Page, Table, escape, number};
 pub use picture::{base64, data_url, png};

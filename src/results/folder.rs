@@ -1,10 +1,10 @@
 //! Where a run's files are while it goes on, and how they take their places without harming earlier results.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::files::{numbered, unwritable, write_failed};
+use crate::files::{check_folder, lock, numbered, unwritable, write_failed};
 
 pub(super) const TRACKS: &str = "tracks.csv";
 pub(super) const TRACKS_GZ: &str = "tracks.csv.gz";
@@ -49,18 +49,12 @@ pub(crate) struct Folder {
 impl Folder {
     /// Fails at once if it cannot be written, so that no work is wasted.
     pub(crate) fn claim(path: &Path) -> Result<Self> {
-        let refuse = |cause: &str| Error::input(cause).in_file(path);
-        if path.is_file() {
-            return Err(refuse("this is a file; results need a folder"));
-        }
+        check_folder(path)?;
         let unfinished = path.join(UNFINISHED);
-        let lock = fs::create_dir_all(&unfinished)
-            .and_then(|()| File::create(unfinished.join("lock")))
-            .map_err(|error| unwritable(path, &error))?;
-        // Some network disks have no locks, which is no reason not to run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(refuse("another run is writing to this folder; wait for it, or choose another"));
-        }
+        let lock = fs::create_dir_all(&unfinished).and_then(|()| lock(&unfinished.join("lock")));
+        let taken =
+            || Error::input("another run is writing to this folder; wait for it, or choose another").in_file(path);
+        let lock = lock.map_err(|error| unwritable(path, &error))?.ok_or_else(taken)?;
         Ok(Self { path: path.into(), unfinished, lock: Some(lock) })
     }
 

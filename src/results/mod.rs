@@ -25,7 +25,6 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use checkpoint::Checkpoint;
 pub(crate) use folder::Folder;
-pub(crate) use table::text_field;
 pub(crate) use track_format::TrackFormat;
 
 #[cfg(feature = "app")]

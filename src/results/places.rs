@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use super::contacts::Edges;
 use super::folder::{BUILDINGS, FIRST_ARRIVAL, Folder, RISK_HUMAN, RISK_RODENT};
 use super::streams::{map_cells, map_headings, measure, or_blank};
-use super::table::{Table, text_field};
+use super::table::Table;
 use crate::error::Result;
 use crate::files::Draft;
 use crate::level::{Level, Thing, export};
 use crate::map::{Cell, CellBox, Point};
 use crate::sim::{Contact, Simulation};
+use crate::table_text::text_field;
 use crate::units::{DAY_S, trimmed};
 
 /// A map with more cells a side has its first arrivals in coarser squares.

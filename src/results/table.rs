@@ -5,10 +5,10 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 
+use flate2::write::GzEncoder;
 use flate2::{CrcReader, CrcWriter};
 use serde::{Deserialize, Serialize};
 
-use super::track_format::pack;
 use crate::error::{Error, Result};
 use crate::files::write_failed;
 
@@ -89,12 +89,12 @@ impl Table {
     }
 }
 
-/// Quotes a user's text as CSV needs, and keeps a spreadsheet from running it as a formula.
-pub(crate) fn text_field(text: &str) -> String {
-    let guard = if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.contains([',', ';', '"', '\n', '\r']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
+/// Empties `rows` into one gzip member. Members laid end to end read as one file, which can so be cut between any two.
+fn pack(rows: &mut Vec<u8>, file: &mut impl Write) -> io::Result<()> {
+    if rows.is_empty() {
+        return Ok(());
     }
+    let mut member = GzEncoder::new(file, flate2::Compression::new(3));
+    member.write_all(&std::mem::take(rows))?;
+    member.finish().map(drop)
 }

@@ -1,13 +1,12 @@
 //! The formats in which tracks can be written: CSV, compressed CSV and Parquet.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
+use std::io::BufReader;
 use std::path::Path;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use flate2::bufread::MultiGzDecoder;
-use flate2::write::GzEncoder;
 use parquet::basic::Compression;
 use parquet::data_type::{ByteArray, ByteArrayType, DoubleType, Int64Type};
 use parquet::file::properties::WriterProperties;
@@ -66,16 +65,6 @@ impl FromStr for TrackFormat {
         let format = Self::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(name.trim()));
         format.ok_or_else(|| Error::input(format!("there is no format `{name}` for tracks; {way_out}")))
     }
-}
-
-/// Empties `rows` into one gzip member. Members laid end to end read as one file, which can so be cut between any two.
-pub(super) fn pack(rows: &mut Vec<u8>, file: &mut impl Write) -> io::Result<()> {
-    if rows.is_empty() {
-        return Ok(());
-    }
-    let mut member = GzEncoder::new(file, flate2::Compression::new(3));
-    member.write_all(&std::mem::take(rows))?;
-    member.finish().map(drop)
 }
 
 enum Column {

@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 
 use super::folder::ZONES;
 use super::streams::{Header, Streams};
-use super::table::text_field;
 use crate::error::Result;
 use crate::level::Level;
 use crate::sim::{AgentId, Biography, Simulation};
+use crate::table_text::text_field;
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 struct Stay {

@@ -1,7 +1,7 @@
 //! The folder of a sweep. Its plan, and then each run, takes its place in one step, so a kill leaves nothing half done
 //! where it would be read, and any number of machines can share it.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use super::design::Design;
 use super::plan::Plan;
 use super::plan_file::LEVELS;
 use crate::error::{Error, Result};
-use crate::files::{Draft, unwritable, write_failed};
+use crate::files::{Draft, lock, unwritable, write_failed};
 use crate::level::Level;
 use crate::sim::MODEL_VERSION;
 
@@ -153,12 +153,9 @@ impl Sweep {
     /// A place to work, cleared of what a killed sweep left there. One program at a time has that of any one name.
     pub(super) fn claim(&self, name: &str) -> Result<Desk> {
         let path = self.path.join(UNFINISHED).join(name);
-        let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.with_extension("lock")));
-        let lock = lock.map_err(|error| write_failed(&path, error))?;
-        // Some network disks have no locks, which is no reason not to run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::input("these runs are under way already; wait for them").in_file(&self.path));
-        }
+        let lock = fs::create_dir_all(&path).and_then(|()| lock(&path.with_extension("lock")));
+        let taken = || Error::input("these runs are under way already; wait for them").in_file(&self.path);
+        let lock = lock.map_err(|error| write_failed(&path, error))?.ok_or_else(taken)?;
         fs::read_dir(&path).into_iter().flatten().flatten().for_each(|left| _ = fs::remove_dir_all(left.path()));
         Ok(Desk { path, _lock: lock })
     }

@@ -9,9 +9,9 @@ use super::factor::{Axis, Factor, check_commas};
 use super::plan::{NamedLevel, Plan};
 use crate::error::{Error, Result};
 use crate::files::{decode_text, read_bytes};
-use crate::level::read::{Source, entries, options, pairs_in_order};
 use crate::level::{Level, builtin};
 use crate::map::Point;
+use crate::ron_text::{Source, check_format, entries, options, pairs_in_order};
 use crate::sim::MODEL_VERSION;
 use crate::units::{duration_text, parse_duration};
 
@@ -115,7 +115,7 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
         _ => source.fault(source.0, error),
     };
     let heading: Heading = options().from_str(source.0).map_err(fault)?;
-    source.checked(heading.format, check_format)?;
+    source.checked(heading.format, |format| check_format(format, FORMAT))?;
     heading.model.into_iter().try_for_each(|model| source.checked(model, check_model))?;
     let document: Document = options().from_str(source.0).map_err(fault)?;
 
@@ -148,7 +148,8 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
     }
     for raw in &document.levels {
         let name = source.word(raw)?;
-        let is_built_in = builtin::names().any(|known| known.eq_ignore_ascii_case(&name));
+        let mut built_in = builtin::names().chain(builtin::navigation_names());
+        let is_built_in = built_in.any(|known| known.eq_ignore_ascii_case(&name));
         let path = if is_built_in && !folder.join(&name).is_file() { name.into() } else { folder.join(name) };
         // A fault in the level keeps its own file and line, after the plan's.
         let level = open_level(&path).map_err(|error| source.blame(raw, Error::input(error.to_string())))?;
@@ -167,14 +168,6 @@ fn axis(source: &Source, factor: Factor, raw: &RawValue) -> Result<Axis> {
     }
     let items: Vec<&RawValue> = options().from_str(text).map_err(|error| source.fault(text, error))?;
     Axis::listing(factor, &items.into_iter().map(|item| source.word(item)).collect::<Result<Vec<_>>>()?)
-}
-
-fn check_format(format: u32) -> Result<()> {
-    match format {
-        0 => Err(Error::input(format!("there is no format 0; write `format: {FORMAT}`"))),
-        1..=FORMAT => Ok(()),
-        _ => Err(Error::input(format!("this thigmo reads plans up to format {FORMAT}, not {format}; update it"))),
-    }
 }
 
 fn check_model(model: u32) -> Result<()> {

@@ -95,7 +95,7 @@ impl Pool {
     pub(crate) fn new(cores: Option<usize>) -> Self {
         Self {
             program: std::env::current_exe().unwrap_or_else(|_| "thigmo".into()),
-            cores: cores.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from)),
+            cores: crate::parallel::cores(cores),
             max_mice: None,
         }
     }

@@ -12,7 +12,7 @@ use super::folder::{MEANS, REPORT, RESULTS, Sweep};
 use super::{means, page};
 use crate::error::Result;
 use crate::files::{Draft, write_together};
-use crate::results::text_field;
+use crate::table_text::text_field;
 
 const OWN_COLUMNS: [&str; 5] = ["run", "point", "seed", "status", "error"];
 

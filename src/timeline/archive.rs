@@ -4,7 +4,7 @@
 
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Take, Write};
 use std::path::Path;
 
 use flate2::read::GzDecoder;
@@ -100,11 +100,11 @@ fn most_unpacked_bytes(path: &Path, kind: Kind) -> io::Result<u64> {
     Ok(if may_have_wrapped { kind.most_bytes } else { u32::from_le_bytes(count).into() })
 }
 
-/// A file that is whole, and no newer than this program. Its errors do not name it.
+/// A file that is whole, and no newer than this program, read a line at a time. Its errors do not name it.
 pub(crate) struct Reader {
     pub(crate) header: Header,
-    text: String,
-    read_bytes: usize,
+    lines: BufReader<Take<GzDecoder<File>>>,
+    line: String,
 }
 
 impl Reader {
@@ -119,12 +119,12 @@ impl Reader {
         } else if about.len() > kind.most_bytes {
             return Err(oversized());
         }
-        let mut unpacker = GzDecoder::new(File::open(path).map_err(unreadable)?).take(MOST_HEADER_BYTES);
-        let mut bytes = Vec::new();
-        let start = unpacker.read_to_end(&mut bytes);
-        let first_line = bytes.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default();
-        let header = serde_json::from_slice(first_line).ok().filter(|header: &Header| header.thigmo == kind.name);
-        let (header, read_bytes) = (header.filter(|header| header.format > 0).ok_or_else(foreign)?, first_line.len());
+        let unpack =
+            |most_bytes| File::open(path).map(|file| GzDecoder::new(file).take(most_bytes)).map_err(unreadable);
+        let mut first_line = Vec::new();
+        _ = BufReader::new(unpack(MOST_HEADER_BYTES)?).read_until(b'\n', &mut first_line);
+        let header = serde_json::from_slice(&first_line).ok().filter(|header: &Header| header.thigmo == kind.name);
+        let header = header.filter(|header| header.format > 0).ok_or_else(foreign)?;
         if header.format > kind.format || header.model > MODEL_VERSION {
             let Header { format, model, version, .. } = &header;
             return Err(Error::input(format!(
@@ -136,21 +136,10 @@ impl Reader {
         if most_bytes > kind.most_bytes {
             return Err(damaged(format_args!("it is cut short, or else {}", too_large(kind))));
         }
-        unpacker.set_limit((most_bytes + 1).saturating_sub(bytes.len() as u64));
-        match start.and_then(|_| unpacker.read_to_end(&mut bytes)) {
-            Ok(_) if bytes.len() as u64 <= most_bytes => {}
-            Err(error) if error.kind() == io::ErrorKind::OutOfMemory => {
-                return Err(Error::other(
-                    "there is too little memory to unpack it; close other programs, or allow more",
-                ));
-            }
-            _ => return Err(damaged("it is cut short or corrupt")),
-        }
-        let mut crc = Crc::new();
-        let last_line = bytes.split_off(bytes.len().saturating_sub(seal(&crc).len()));
-        crc.update(&bytes);
-        let text = String::from_utf8(bytes).ok().filter(|_| last_line == seal(&crc).as_bytes());
-        Ok(Self { header, text: text.ok_or_else(|| damaged("it was altered after it was written"))?, read_bytes })
+        let sealed_bytes = sealed_bytes(unpack(most_bytes + 1)?)?;
+        let mut reader = Self { header, lines: BufReader::new(unpack(sealed_bytes)?), line: String::new() };
+        reader.raw_line()?;
+        Ok(reader)
     }
 
     pub(crate) fn line<T: DeserializeOwned>(&mut self) -> Result<T> {
@@ -158,9 +147,23 @@ impl Reader {
     }
 
     pub(crate) fn raw_line(&mut self) -> Result<&str> {
-        let rest = self.text.get(self.read_bytes..).unwrap_or_default();
-        let (line, _) = rest.split_once('\n').ok_or_else(|| damaged("a part is missing"))?;
-        self.read_bytes += line.len() + 1;
-        Ok(line)
+        self.line.clear();
+        self.lines.read_line(&mut self.line).map_err(damaged)?;
+        self.line.strip_suffix('\n').ok_or_else(|| damaged("a part is missing"))
     }
+}
+
+/// How many bytes come before the last line, given that it holds their checksum. None of them is kept.
+fn sealed_bytes(mut unpacker: Take<impl Read>) -> Result<u64> {
+    let corrupt = || damaged("it is cut short or corrupt");
+    let (seal_bytes, mut crc, mut rest, mut count) = (seal(&Crc::new()).len(), Crc::new(), Vec::new(), 0);
+    while unpacker.by_ref().take(1 << 16).read_to_end(&mut rest).map_err(|_| corrupt())? > 0 {
+        let sealed = rest.len().saturating_sub(seal_bytes);
+        crc.update(rest.drain(..sealed).as_slice());
+        count += sealed as u64;
+    }
+    if unpacker.limit() == 0 {
+        return Err(corrupt());
+    }
+    (rest == seal(&crc).as_bytes()).then_some(count).ok_or_else(|| damaged("it was altered after it was written"))
 }

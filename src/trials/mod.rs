@@ -7,14 +7,13 @@ mod scenario;
 pub(crate) mod tables;
 mod wall_follower;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-
 pub(crate) use course::{Course, Seeds};
 pub(crate) use picture::picture;
 
 use crate::error::{Error, Result};
 use crate::map::Point;
 use crate::navigation::{Corners, Method, Navigator, Task, Trial, attempt, length_m};
+use crate::parallel::in_parallel;
 use crate::units::length_text;
 
 const MOST_RUNS: usize = 200_000;
@@ -84,31 +83,17 @@ impl Workers<'_> {
         let corners: Vec<Corners> = corners.collect::<Result<_>>()?;
         let jobs =
             courses.iter().enumerate().flat_map(|(course, it)| (0..it.errands.len()).map(move |nth| (course, nth)));
-        let (jobs, taken) = (Vec::from_iter(jobs), AtomicUsize::new(0));
-        let work = || {
-            let next = || Some(taken.fetch_add(1, Ordering::Relaxed)).filter(|&job| job < jobs.len());
-            let done = std::iter::from_fn(next).map(|job| {
-                let (course, nth) = jobs[job];
-                let runs = match (self.go_on)(job as f64 / jobs.len() as f64) {
-                    true => run_errand(&courses[course], &corners[course], nth, pilots),
-                    false => Err(Error::other("stopped before the end; nothing was written")),
-                };
-                if runs.is_err() {
-                    taken.store(jobs.len(), Ordering::Relaxed);
-                }
-                (job, runs)
-            });
-            Vec::from_iter(done)
-        };
-        let mut done: Vec<_> = std::thread::scope(|scope| {
-            let others = Vec::from_iter((1..self.threads.min(jobs.len())).map(|_| scope.spawn(work)));
-            let own = work();
-            others.into_iter().flat_map(|other| other.join().expect("a run does not panic")).chain(own).collect()
-        });
-        done.sort_by_key(|(job, _)| *job);
+        let jobs = Vec::from_iter(jobs);
+        let done = in_parallel(jobs.len(), self.threads, |job| {
+            if !(self.go_on)(job as f64 / jobs.len() as f64) {
+                return Err(Error::other("stopped before the end; nothing was written"));
+            }
+            let (course, nth) = jobs[job];
+            run_errand(&courses[course], &corners[course], nth, pilots)
+        })?;
         let mut outcomes = Vec::from_iter(courses.into_iter().map(|course| Outcome { course, runs: Vec::new() }));
-        for (job, runs) in done {
-            outcomes[jobs[job].0].runs.extend(runs?);
+        for ((course, _), runs) in jobs.into_iter().zip(done) {
+            outcomes[course].runs.extend(runs);
         }
         Ok(outcomes)
     }

@@ -3,7 +3,7 @@
 use super::{Outcome, Run};
 use crate::report::number;
 use crate::report::statistics::{Estimate, Summary, proportion};
-use crate::results::text_field;
+use crate::table_text::text_field;
 use crate::units::trimmed;
 
 const COLUMNS: &str = "level,navigator,seed,reached,path_m,shortest_m,time_s,decisions,collisions,escape_decisions,\

@@ -1,9 +1,10 @@
 //! DeepLabCut's CSV: a row for each frame, under rows that name the individual, the body part and the coordinate.
 
 use super::named::bare;
-use super::rows::{Clock, Layout, Row, Spot, Unit, frame_s};
+use super::rows::{Clock, Layout, Spot, Unit, frame_s};
 use super::{Corners, ReadOptions};
 use crate::error::{Result, suggest};
+use crate::table_text::Row;
 
 /// What people call the middle of the body. The earlier wins.
 const CENTRES: [&str; 16] = [

@@ -3,8 +3,9 @@
 
 use super::ReadOptions;
 use super::named::bare;
-use super::rows::{Clock, Layout, Row, Spot, Unit};
+use super::rows::{Clock, Layout, Spot, Unit};
 use crate::error::Result;
+use crate::table_text::Row;
 
 const UNITS: [(&[&str], Unit); 5] = [
     (&["mm", "毫米", "мм"], Unit::Metres(0.001)),

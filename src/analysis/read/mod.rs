@@ -7,7 +7,7 @@ mod ethovision;
 mod named;
 mod parquet;
 mod placing;
-pub(crate) mod rows;
+mod rows;
 
 use std::fs;
 use std::io::Read;
@@ -21,7 +21,8 @@ use super::Track;
 use crate::error::{Error, Result};
 use crate::files::{MAX_FILE_BYTES, read_bytes};
 use crate::map::{Map, Point};
-use rows::{Layout, Row};
+use crate::table_text::{self, Row};
+use rows::Layout;
 
 type Format = fn(&[Row], &ReadOptions) -> Option<Result<Layout>>;
 const FORMATS: [Format; 3] = [deeplabcut::layout, ethovision::layout, named::layout];
@@ -128,10 +129,10 @@ fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
     if [&b"PK\x03\x04"[..], b"\x89HDF", b"\xd0\xcf\x11\xe0"].iter().any(|mark| bytes.starts_with(mark)) {
         return Err(Error::input("this is not a text file; export the tracks as CSV or as text"));
     }
-    let text = rows::text_of(&bytes)?;
+    let text = table_text::text_of(&bytes)?;
     drop(bytes);
     let found = b",;\t ".iter().find_map(|&separator| {
-        let head = rows::of(&text, separator).take(HEAD_ROWS).take_while(|row| row.width() <= MAX_COLUMNS);
+        let head = table_text::rows(&text, separator).take(HEAD_ROWS).take_while(|row| row.width() <= MAX_COLUMNS);
         let head = Vec::from_iter(head);
         FORMATS.iter().find_map(|format| format(&head, options)).map(|layout| (separator, layout))
     });
@@ -143,10 +144,11 @@ fn read_file(path: &Path, options: &ReadOptions, map: &Map) -> Result<Reading> {
     };
     let layout = layout?;
     if layout.animals.len() > 1 {
-        rows::check_rows(text.lines().count() * layout.animals.len())?;
+        table_text::check_rows(text.lines().count() * layout.animals.len())?;
     }
     let mut remarks = layout.remarks.clone();
-    let mut table = rows::collect(rows::of(&text, separator).skip(layout.first_row), &layout, options, &mut remarks)?;
+    let mut table =
+        rows::collect(table_text::rows(&text, separator).skip(layout.first_row), &layout, options, &mut remarks)?;
     let grid = placing::place(&mut table, &layout, options, map, &mut remarks)?;
     let pixel_grids = vec![grid; table.animals.len()];
     let stem = stem_of(path);

@@ -1,8 +1,9 @@
 //! Tables with one row of column names: plain `t,x,y`, thigmo's own `tracks.csv`, and ezTrack's exports.
 
 use super::ReadOptions;
-use super::rows::{Clock, Layout, Row, Spot, Unit, frame_s};
+use super::rows::{Clock, Layout, Spot, Unit, frame_s};
 use crate::error::Result;
+use crate::table_text::Row;
 
 // Names are compared without case, spaces or punctuation. The earlier in a list wins.
 const TIMES: [&str; 7] = ["t", "time", "timestamp", "trialtime", "recordingtime", "elapsed", ""];

@@ -8,9 +8,9 @@ use std::sync::Once;
 use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::record::Field;
 
-use super::rows::check_rows;
 use crate::error::{Error, Result};
 use crate::files::MAX_FILE_BYTES;
+use crate::table_text::check_rows;
 
 pub(super) const MARK: &[u8] = b"PAR1";
 

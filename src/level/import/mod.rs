@@ -41,7 +41,7 @@ use grid::Grid;
 use legend::Legend;
 use source::Source;
 
-/// The first format that recognises a file reads it.
+/// The first format that recognises a file reads it. `simmasto` would take a Surfer grid, and `matrix` any text.
 const FORMATS: &[Format] = &[
     picture::FORMAT,
     shapefile::FORMAT,

@@ -36,7 +36,8 @@ pub(super) type Line<'a> = (usize, &'a str);
 impl<'a> Source<'a> {
     pub(super) fn open(path: &'a Path, options: &'a ImportOptions) -> Result<Self> {
         let source = Self { path, options, bytes: files::read_bytes(path)?, text: OnceCell::new() };
-        if let Some((_, cause)) = NEAR_MISSES.iter().find(|(endings, _)| source.ends_in(endings)) {
+        let is_read = super::FORMATS.iter().any(|format| source.ends_in(format.endings));
+        if let Some((_, cause)) = NEAR_MISSES.iter().find(|(endings, _)| !is_read && source.ends_in(endings)) {
             return Err(Error::input(*cause));
         }
         if source.bytes.iter().all(u8::is_ascii_whitespace) {

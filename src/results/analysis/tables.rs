@@ -3,7 +3,7 @@
 use super::Analysis;
 use crate::analysis::{Distribution, Group, Measures, Occupancy, columns};
 use crate::report::statistics::Summary;
-use crate::results::text_field;
+use crate::table_text::text_field;
 use crate::units::trimmed;
 
 fn cells(values: impl IntoIterator<Item = f64>) -> String {

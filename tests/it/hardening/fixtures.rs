@@ -4,11 +4,12 @@ use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
-use thigmo::internal::{Opened, Passage, Point, Role, Setting, Timeline};
+use thigmo::internal::{Change, Edit, Opened, Passage, Point, Role, Setting, Species, Timeline};
 use thigmo::{EventKind, Level};
 
 use super::{FIT, LEVEL, PLAN, folder_with};
 use crate::support::{succeeds, table};
+use crate::timeline::file::rewrite;
 
 fn summary(folder: &Path) -> Value {
     serde_json::from_slice(&fs::read(folder.join("summary.json")).unwrap()).unwrap()
@@ -116,4 +117,21 @@ fn a_saved_run_of_format_1_with_cats_and_traps_opens_whole() {
     assert!(neighbours[0].at.distance(Point::new(6.212, 0.519)) < 0.02);
     timeline.seek(45.0);
     assert_eq!((timeline.population(), timeline.neighbours_at(45.0).len()), (7, 3));
+}
+
+#[test]
+fn a_saved_change_of_species_opens_without_a_trait_that_came_later() {
+    let folder = crate::support::scratch();
+    let (path, mut timeline) = (folder.path().join("a.thigmo"), Timeline::new(&Level::open("open-field").unwrap()));
+    let mut species = Species::built_in().to_vec();
+    species[1].traits.embryos = 12.5;
+    timeline.seek(1.0);
+    timeline.change(Change::Level(Edit::SetSpecies(species))).unwrap();
+    timeline.seek(2.0);
+    assert!(timeline.save(2.0, &path, |_| true).unwrap());
+    rewrite(&path, |lines| {
+        let traits = lines[1].pointer_mut("/changes/0/1/Level/0/Edit/SetSpecies/1/traits").unwrap();
+        traits.as_object_mut().unwrap().remove("gestation_d").unwrap();
+    });
+    assert!(Timeline::open(&path).unwrap().timeline.level().to_ron().contains("\"embryos\": 12.5"));
 }

@@ -42,7 +42,7 @@ fn a_broken_rule_file_is_told_its_line_and_cause() {
         ("(\"speed\", \"fast\", [1])", "(\"speed\", \"fast\", [0, 2, 3])", "lies below the same corner"),
         ("(\"speed\", \"fast\", [1])", "(\"speed\", \"slow\", [1])", "twice"),
         ("(\"speed\", \"fast\", [1])", "(\"pace\", \"fast\", [1])", "`pace` is not a variable"),
-        ("(\"speed\", \"fast\", [1])", "(\"speed\" \"fast\", [1])", "commas"),
+        ("(\"speed\", \"fast\", [1])", "(\"speed\" \"fast\", [1])", "a comma"),
         ("(\"steering\", ", "(\"steering\", -", "use 0.05 to 1"),
         ("(\"goal seeking\"", "(\"goal seeker\"", "did you mean `goal seeking`?"),
     ];

@@ -176,3 +176,11 @@ fn a_users_words_stay_text() {
     let report = fs::read_to_string(here.join("out/report.html")).unwrap();
     assert!(report.contains("&lt;i&gt;Barn") && report.contains("b&amp;c") && !report.contains("b&c"));
 }
+
+#[test]
+fn a_plan_in_another_folder_finds_every_built_in_level() {
+    let folder = scratch();
+    std::fs::write(folder.path().join("plan.ron"), "Plan(format: 1, levels: [\"nav-corner\"], duration: 0, seeds: 1)")
+        .unwrap();
+    assert!(succeeds(folder.path(), "sweep ./plan.ron --out out").contains("1 of 1 runs done"));
+}

@@ -87,7 +87,7 @@ fn a_fault_in_a_plan_is_told_with_its_line() {
     let folder = scratch();
     let plan = "Plan(\n format: 1,\n levels: [\"maze\"],\n duration: \"1s\",\n vary: {\n \"pause_s\": [1, 2],\n },\n)";
     for (from, to, line, words) in [
-        ("format: 1", "format: 2, novelty: 3", 2, "update it"),
+        ("format: 1", "format: 2, novelty: 3", 2, "update thigmo"),
         ("format: 1", "format: 1, model: 0", 2, "version 0 of the model"),
         ("maze", "mazes", 3, "did you mean `maze`"),
         ("maze", "gone.ron", 3, "gone.ron"),
