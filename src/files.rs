@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 use crate::error::{Error, Result};
 
@@ -53,7 +53,8 @@ pub(crate) fn decode_text(bytes: &[u8]) -> String {
 
 /// A file being written. It takes its name only when finished, and vanishes if dropped before.
 pub(crate) struct Draft {
-    file: BufWriter<NamedTempFile>,
+    file: BufWriter<fs::File>,
+    part: TempPath,
     path: PathBuf,
 }
 
@@ -70,29 +71,28 @@ impl Draft {
         // Writing through a link must change the file that it points to.
         let path = &if path.is_symlink() { fs::canonicalize(path).unwrap_or(path.into()) } else { path.into() };
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        let file = fs::create_dir_all(folder)
+        let (file, part) = fs::create_dir_all(folder)
             .and_then(|()| {
                 tempfile::Builder::new()
                     .prefix(".thigmo-")
                     .suffix(".part")
                     .make_in(folder, |part| fs::File::create_new(part))
             })
-            .map_err(|error| unwritable(path, &error))?;
-        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), path: path.clone() })
+            .map_err(|error| unwritable(path, &error))?.into_parts();
+        Ok(Self { file: BufWriter::with_capacity(1 << 16, file), part, path: path.clone() })
     }
 
     /// A network disk may say only now that it is full, so this comes before any earlier file is moved.
     fn secure(&mut self) -> Result<()> {
-        let synced = self.file.flush().and_then(|()| self.file.get_ref().as_file().sync_all());
+        let synced = self.file.flush().and_then(|()| self.file.get_ref().sync_all());
         synced.map_err(|error| write_failed(&self.path, error))
     }
 
     /// Replaces any file of that name in one step.
     pub(crate) fn finish(mut self) -> Result<()> {
         self.secure()?;
-        let failed = |error| write_failed(&self.path, error);
-        let file = self.file.into_inner().map_err(|error| failed(error.into_error()))?;
-        file.persist(&self.path).map(drop).map_err(|error| failed(error.error))
+        drop(self.file);
+        self.part.persist(&self.path).map_err(|error| write_failed(&self.path, error.error))
     }
 
     /// Like `finish`, but first renames any file of that name, and returns its new name.
