@@ -78,7 +78,8 @@ impl Draft {
                     .suffix(".part")
                     .make_in(folder, |part| fs::File::create_new(part))
             })
-            .map_err(|error| unwritable(path, &error))?.into_parts();
+            .map_err(|error| unwritable(path, &error))?
+            .into_parts();
         Ok(Self { file: BufWriter::with_capacity(1 << 16, file), part, path: path.clone() })
     }
 

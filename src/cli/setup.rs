@@ -119,9 +119,11 @@ pub(super) fn parse_place(text: &str) -> Result<Point> {
 
 /// Lets `--mice -1` or `--step -2s` reach the flag, to be refused by its name and not as an unknown flag `-1`.
 pub(super) fn takes_minus(flag: clap::Arg) -> clap::Arg {
-    let has_unit = matches!(flag.get_value_names(), Some([name]) if ["TIME", "LENGTH", "M"].contains(&name.as_str()));
+    // clap itself knows only a bare number for a negative one.
+    let form = flag.get_value_names().and_then(|names| names.first()?.split([',', '/']).next());
+    let is_compound = form.is_some_and(|form| ["TIME", "LENGTH", "M", "X1", "WxH", "I"].contains(&form));
     match flag.get_long() {
-        Some(_) if has_unit => flag.allow_hyphen_values(true),
+        Some(_) if is_compound => flag.allow_hyphen_values(true),
         Some(_) if flag.get_action().takes_values() => flag.allow_negative_numbers(true),
         _ => flag,
     }

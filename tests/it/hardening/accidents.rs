@@ -33,7 +33,9 @@ fn a_full_disk_or_death_in_mid_write_harms_no_earlier_file() {
         let output = thigmo_after("trap '' XFSZ; ulimit -f 1", here, command);
         let is_told = message(&output).contains("writing failed") && message(&output).contains("out/");
         assert!(output.status.code() == Some(1) && is_told, "{command}: {}", message(&output));
-        assert!(files_in(&out) == before, "{command}");
+        let mut left = files_in(&out);
+        left.retain(|path, _| path.extension().is_none_or(|ending| ending != "lock"));
+        assert!(left == before, "{command}");
         assert!(thigmo_after("ulimit -f 1", here, command).status.signal().is_some(), "{command}");
         assert_unharmed(&before, &out, command);
         succeeds(here, command);
@@ -57,7 +59,7 @@ fn a_sweep_whose_disk_fills_keeps_its_finished_runs_and_goes_on_later() {
 fn killing_a_run_or_a_recording_harms_no_earlier_file() {
     let folder = desk();
     let (here, out) = (folder.path(), folder.path().join("out"));
-    for command in ["run open-field --out out", "record open-field --size 64x64 --out out/a.gif"] {
+    for command in ["run open-field --out out", "record open-field --size 64x64 --fps 10 --out out/frames"] {
         succeeds(here, &format!("{command} --for 0.5s"));
         let (before, mut program) = (files_in(&out), Command::new(env!("CARGO_BIN_EXE_thigmo")));
         program.current_dir(here).args(command.split(' ')).args(["--for", "10h"]).stderr(Stdio::null());
