@@ -127,7 +127,9 @@ impl Write for Draft {
 /// Refuses at once a folder that results could not go in.
 pub(crate) fn check_folder(folder: &Path) -> Result<()> {
     if folder.ancestors().any(Path::is_file) {
-        return Err(Error::input("this is a file, or lies in one; results need a folder").in_file(folder));
+        return Err(
+            Error::input("cannot write there, as this is a file or lies in one; results need a folder").in_file(folder)
+        );
     }
     Ok(())
 }
@@ -165,7 +167,7 @@ pub(crate) fn write_together<'a>(
 pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Error {
     match error.kind() {
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => write_failed(path, error),
-        kind => Error::input(format!("cannot write there ({kind}); choose another name or folder")).in_file(path),
+        kind => Error::input(format!("cannot write there ({kind}); choose another folder or name")).in_file(path),
     }
 }
 

@@ -67,7 +67,7 @@ fn a_broken_level_is_told_its_file_line_and_cause() {
         ("Food(", "Cheese(", 14, "`Cheese`"),
         ("(0.55, 0.25)", "(0.65, 0.25)", 13, "in a wall"),
         ("(0.55, 0.25)", "(5.5, 0.25)", 13, "outside the map"),
-        ("(0.55, 0.25)", "(NaN, 0.25)", 13, "outside the map"),
+        ("(0.55, 0.25)", "(NaN, 0.25)", 13, "`at` cannot be NaN"),
         (", sex: Male", "", 13, "`sex` is missing"),
         ("format: 1,", "format: 2, weather: Rain{},", 2, "newer"),
         ("cell_m: 0.1", "cell_m: -0.1", 4, "out of range"),

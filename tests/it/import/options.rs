@@ -44,7 +44,7 @@ fn a_senseless_value_is_refused() {
         ("--cell 0", "out of range"),
         ("--cell nan", "like 0.5"),
         ("--width -2", "above 0"),
-        ("--width 1e300", "check the scale"),
+        ("--width 1e300", "up to 100000000 m"),
         ("--width 9000 --cell 0.01", "past the limit"),
         ("--width 2 --scale 0,0,1,1=2", "keep one"),
         ("--scale 1,1,1,1=2", "two different pixels"),
