@@ -113,7 +113,7 @@ impl Source<'_> {
         };
         let at = if error.code == ExpectedStringEnd { error.span.start } else { error.span.end };
         let line = self.line_of(part) + at.line - 1;
-        let habit = self.0.lines().nth(line - 1).and_then(typing_habit).filter(|_| cause.starts_with("syntax"));
+        let habit = self.0.lines().nth(line - 1).filter(|_| cause.starts_with("syntax")).and_then(typing_habit);
         Error::input(habit.map_or(cause, String::from)).at_line(line)
     }
 

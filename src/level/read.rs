@@ -9,7 +9,7 @@ use super::load::Load;
 use super::{FORMAT, Level, Params, Species, Thing, Underlay, Zone, species};
 use crate::error::{Error, Result};
 use crate::map::{Map, Passage, Setting, Terrain, TerrainId};
-use crate::ron_text::{self, Source, check_format, entries, pairs_in_order};
+use crate::ron_text::{self, MAX_ENTRIES, Source, check_format, entries, pairs_in_order};
 
 /// Values stay as slices of the text until they are checked, so that each knows its line.
 #[derive(Deserialize)]
@@ -133,7 +133,7 @@ fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: Terra
 impl Source<'_> {
     /// A newer format may not even parse, so its number is looked for first, where a level states it.
     fn check_format(&self) -> Result<()> {
-        for (index, line) in self.0.lines().enumerate().filter(|(_, line)| line.contains("format")) {
+        for (index, line) in self.0.lines().enumerate().take(MAX_ENTRIES) {
             let field = line.trim_start().trim_start_matches("Level").trim_start_matches(['(', ' ']);
             let value = field.strip_prefix("format").and_then(|rest| rest.trim_start().strip_prefix(':'));
             if let Some(format) = value.and_then(|value| value.split([',', ')', '/']).next()?.trim().parse().ok()) {
