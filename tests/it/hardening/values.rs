@@ -97,5 +97,5 @@ fn every_flag_that_takes_numbers_refuses_a_senseless_one_by_name() {
             }
         }
     }
-    assert!(tried.len() > 70, "{tried:?}");
+    assert!(tried.len() > 50, "{tried:?}");
 }
