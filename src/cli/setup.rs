@@ -117,6 +117,18 @@ pub(super) fn parse_place(text: &str) -> Result<Point> {
     }
 }
 
+/// Lets `--mice -1` or `--step -2s` reach the flag, to be refused by its name and not as an unknown flag `-1`.
+pub(super) fn takes_minus(flag: clap::Arg) -> clap::Arg {
+    // clap itself knows only a bare number for a negative one.
+    let form = flag.get_value_names().and_then(|names| names.first()?.split([',', '/']).next());
+    let is_compound = form.is_some_and(|form| ["TIME", "LENGTH", "M", "X1", "WxH", "I"].contains(&form));
+    match flag.get_long() {
+        Some(_) if is_compound => flag.allow_hyphen_values(true),
+        Some(_) if flag.get_action().takes_values() => flag.allow_negative_numbers(true),
+        _ => flag,
+    }
+}
+
 pub(super) fn name_and_value(setting: &str) -> Result<(&str, &str)> {
     let refusal = || Error::input(format!("`--set {setting}` has no `=`; write it like --set speed_m_s=0.3"));
     setting.split_once('=').ok_or_else(refusal)

@@ -2,14 +2,14 @@
 
 use std::collections::HashMap;
 
-use ron::extensions::Extensions;
 use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 
+use super::load::Load;
 use super::{FORMAT, Level, Params, Species, Thing, Underlay, Zone, species};
-use crate::error::{Error, Result, suggest};
+use crate::error::{Error, Result};
 use crate::map::{Map, Passage, Setting, Terrain, TerrainId};
+use crate::ron_text::{self, MAX_ENTRIES, Source, check_format, entries, pairs_in_order};
 
 /// Values stay as slices of the text until they are checked, so that each knows its line.
 #[derive(Deserialize)]
@@ -22,14 +22,15 @@ struct Document<'a> {
     #[serde(default)]
     about: String,
     cell_m: &'a RawValue,
+    #[serde(deserialize_with = "entries")]
     map: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     terrains: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     species: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     things: Vec<&'a RawValue>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "entries")]
     zones: Vec<&'a RawValue>,
     preset: Option<&'a RawValue>,
     #[serde(default, deserialize_with = "pairs_in_order")]
@@ -56,9 +57,9 @@ struct TerrainEntry {
 pub(super) fn read(text: &str) -> Result<Level> {
     let source = Source(text.trim_start_matches('\u{feff}'));
     source.check_format()?;
-    let document: Document = options().from_str(source.0).map_err(|error| source.fault(source.0, error))?;
+    let document: Document = ron_text::read(source.0)?;
     if let Some(format) = document.format {
-        source.checked(format, check_format)?;
+        source.checked(format, |format| check_format(format, FORMAT))?;
     }
     let mut terrains = Terrain::standard();
     let mut listed = Vec::new();
@@ -73,13 +74,12 @@ pub(super) fn read(text: &str) -> Result<Level> {
         })?;
     }
     level.species = species.into();
-    let mut mice = 0;
+    let mut load = Load::default();
     for thing in &document.things {
         let thing = source.checked(thing, |thing: Thing| {
             let thing = thing.off_the_edge(&level.map);
             thing.check(&level)?;
-            mice += thing.mice();
-            super::check_mice(mice).map(|()| thing)
+            load.add(&thing).map(|()| thing)
         })?;
         level.things.push(thing);
     }
@@ -107,41 +107,6 @@ pub(super) fn read(text: &str) -> Result<Level> {
     Ok(level)
 }
 
-/// Reads a small file that holds one value, with a level's care for where a fault lies.
-pub(super) fn fragment<T: DeserializeOwned, U>(text: &str, check: impl FnOnce(T) -> Result<U>) -> Result<U> {
-    let source = Source(text.trim_start_matches('\u{feff}'));
-    check(options().from_str(source.0).map_err(|error| source.fault(source.0, error))?)
-}
-
-pub(crate) fn options() -> ron::Options {
-    ron::Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
-}
-
-/// A syntax error that comes from a word processor or another country's custom, and how to mend it.
-fn typing_habit(line: &str) -> Option<&'static str> {
-    let is_decimal = |number: &str| {
-        let number = number.trim_matches(['(', ')', ',']);
-        number.split_once(',').is_some_and(|(whole, rest)| [whole, rest].iter().all(|part| part.parse::<i64>().is_ok()))
-    };
-    // In `(1,2)` the comma divides two numbers.
-    let mut values = line.split_whitespace().filter(|word| !(word.starts_with('(') && word.contains(')')));
-    if line.contains(['\u{201c}', '\u{201d}', '\u{2018}', '\u{2019}']) {
-        Some("syntax error: this line has curly quotes; type straight ones")
-    } else {
-        values.any(is_decimal).then_some("syntax error: this line has a decimal comma; write numbers like 0.25")
-    }
-}
-
-fn check_format(format: u32) -> Result<()> {
-    match format {
-        0 => Err(Error::input(format!("there is no format 0; write `format: {FORMAT}`"))),
-        1..=FORMAT => Ok(()),
-        _ => Err(Error::input(format!(
-            "this level has format {format}, newer than the format {FORMAT} that this thigmo reads; update thigmo"
-        ))),
-    }
-}
-
 fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: TerrainEntry) -> Result<()> {
     let letter = entry.letter;
     if listed.contains(&letter) {
@@ -165,111 +130,24 @@ fn add_terrain(terrains: &mut Vec<Terrain>, listed: &mut Vec<char>, entry: Terra
     Terrain::check_list(terrains)
 }
 
-pub(crate) fn pairs_in_order<'de, D: serde::Deserializer<'de>>(
-    deserializer: D,
-) -> Result<Vec<(String, &'de RawValue)>, D::Error> {
-    struct Pairs;
-    impl<'de> serde::de::Visitor<'de> for Pairs {
-        type Value = Vec<(String, &'de RawValue)>;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-            f.write_str("parameters, like {\"speed_m_s\": 0.3}")
-        }
-
-        fn visit_map<A: serde::de::MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            std::iter::from_fn(|| map.next_entry().transpose()).collect()
-        }
-    }
-    deserializer.deserialize_map(Pairs)
-}
-
-pub(crate) struct Source<'a>(pub(crate) &'a str);
-
 impl Source<'_> {
-    /// `part` must be a slice of this text.
-    fn line_of(&self, part: &str) -> usize {
-        1 + self.0[..part.as_ptr().addr() - self.0.as_ptr().addr()].matches('\n').count()
-    }
-
-    pub(crate) fn blame(&self, raw: &RawValue, error: Error) -> Error {
-        error.at_line(self.line_of(raw.trim().get_ron()))
-    }
-
-    /// Words a fault that the RON parser found in `part`.
-    pub(crate) fn fault(&self, part: &str, error: ron::error::SpannedError) -> Error {
-        use ron::Error::*;
-        let cause = match &error.code {
-            _ if self.0.trim().is_empty() => "the file is empty".into(),
-            NoSuchStructField { found, expected, .. } => {
-                format!("unknown field `{found}`; {}", suggest(found, expected.iter().copied()))
-            }
-            NoSuchEnumVariant { found, expected, .. } => {
-                format!("unknown word `{found}`; {}", suggest(found, expected.iter().copied()))
-            }
-            MissingStructField { field, .. } => format!("the field `{field}` is missing; add it"),
-            Eof => "the file ends too early; a closing bracket or quote is missing".into(),
-            ExpectedComma => "syntax error: a comma or a closing bracket is missing here or on the line before".into(),
-            ExpectedMap | ExpectedString if self.is_in_params(part, error.span.end.line) => {
-                "parameters go in braces, with their names in quotes, like params: {\"speed_m_s\": 0.3}".into()
-            }
-            ExpectedStringEnd => "syntax error: a closing quote is missing".into(),
-            other => format!("syntax error: {other}; check the brackets, quotes and commas here"),
-        };
-        let at = if error.code == ExpectedStringEnd { error.span.start } else { error.span.end };
-        let line = self.line_of(part) + at.line - 1;
-        let habit = self.0.lines().nth(line - 1).and_then(typing_habit).filter(|_| cause.starts_with("syntax"));
-        Error::input(habit.map_or(cause, String::from)).at_line(line)
-    }
-
-    /// Whether the last field to open, up to this line of `part`, is `params`.
-    fn is_in_params(&self, part: &str, line: usize) -> bool {
-        let before = String::from_iter(part.lines().take(line));
-        before.rsplit_once("params:").is_some_and(|(_, rest)| !rest.contains('['))
-    }
-
-    pub(crate) fn checked<T: DeserializeOwned, U>(
-        &self,
-        raw: &RawValue,
-        check: impl FnOnce(T) -> Result<U>,
-    ) -> Result<U> {
-        let value = options().from_str(raw.get_ron()).map_err(|error| self.fault(raw.get_ron(), error))?;
-        check(value).map_err(|error| self.blame(raw, error))
-    }
-
-    /// A value as it would be typed after `--set`, whether it is in quotes or not.
-    pub(crate) fn word(&self, raw: &RawValue) -> Result<String> {
-        let text = raw.trim().get_ron();
-        if text.starts_with('"') { self.checked(raw, Ok) } else { Ok(text.into()) }
-    }
-
-    pub(super) fn set_params(
-        &self,
-        pairs: &[(String, &RawValue)],
-        mut set: impl FnMut(&str, &str) -> Result<()>,
-    ) -> Result<()> {
-        for (index, (name, value)) in pairs.iter().enumerate() {
-            set(name, &self.word(value)?).map_err(|error| self.blame(value, error))?;
-            if pairs[..index].iter().any(|(earlier, _)| earlier.eq_ignore_ascii_case(name)) {
-                return Err(self.blame(value, Error::input(format!("`{name}` is set twice; keep one"))));
-            }
-        }
-        Ok(())
-    }
-
     /// A newer format may not even parse, so its number is looked for first, where a level states it.
     fn check_format(&self) -> Result<()> {
-        for (index, line) in self.0.lines().enumerate().filter(|(_, line)| line.contains("format")) {
+        for (index, line) in self.0.lines().enumerate().take(MAX_ENTRIES) {
             let field = line.trim_start().trim_start_matches("Level").trim_start_matches(['(', ' ']);
             let value = field.strip_prefix("format").and_then(|rest| rest.trim_start().strip_prefix(':'));
             if let Some(format) = value.and_then(|value| value.split([',', ')', '/']).next()?.trim().parse().ok()) {
-                return check_format(format).map_err(|error| error.at_line(index + 1));
+                return check_format(format, FORMAT).map_err(|error| error.at_line(index + 1));
             }
         }
         Ok(())
     }
 
     fn map(&self, document: &Document, terrains: Vec<Terrain>) -> Result<Map> {
-        let cell_m = self.checked(document.cell_m, |cell_m| Map::check_size(1, 1, cell_m).map(|()| cell_m))?;
+        let cell_m = self.checked(document.cell_m, |cell_m| {
+            let named = |error| Error::input(format!("`cell_m` cannot be used: {error}"));
+            Map::check_size(1, 1, cell_m).map(|()| cell_m).map_err(named)
+        })?;
         let Some(first_row) = document.map.first() else {
             let line = self.0.lines().position(|line| line.contains("map:")).unwrap_or(0) + 1;
             return Err(Error::input("the map has no rows; add some, like \"#....#\"").at_line(line));

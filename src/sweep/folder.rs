@@ -1,7 +1,7 @@
 //! The folder of a sweep. Its plan, and then each run, takes its place in one step, so a kill leaves nothing half done
 //! where it would be read, and any number of machines can share it.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +12,7 @@ use super::design::Design;
 use super::plan::Plan;
 use super::plan_file::LEVELS;
 use crate::error::{Error, Result};
-use crate::files::{Draft, write_failed};
+use crate::files::{Draft, lock, unwritable, write_failed};
 use crate::level::Level;
 use crate::sim::MODEL_VERSION;
 
@@ -56,8 +56,7 @@ impl Sweep {
                 return Err(refuse(format!("it holds a `{name}` that is not this sweep's; choose another folder")));
             }
             let work = fs::create_dir_all(path).and_then(|()| scratch_in(path));
-            let work =
-                work.map_err(|error| refuse(format!("cannot write there ({}); choose another folder", error.kind())))?;
+            let work = work.map_err(|error| unwritable(path, &error))?;
             write_plan(design.plan(), &work.path().join(PLAN))?;
             let placed = fs::rename(work.path().join(PLAN), path.join(PLAN));
             placed.or_else(|error| Self::plan_in(path).map(drop).ok_or_else(|| write_failed(path, error)))?;
@@ -100,6 +99,17 @@ impl Sweep {
         Draft::holding(&self.failure_note(run), format!("{cause}\n").as_bytes())?.finish()
     }
 
+    /// Keeps the files of a run that stopped early, as one does whose population outgrows the limit, beside its note.
+    pub(super) fn keep_stopped(&self, run: usize, files: &Path) -> Result<()> {
+        if !files.join(SUMMARY).is_file() {
+            return Ok(());
+        }
+        let place = self.failure_note(run).with_extension("");
+        _ = fs::remove_dir_all(&place);
+        let moved = fs::create_dir_all(self.path.join(FAILED)).and_then(|()| fs::rename(files, &place));
+        moved.map_err(|error| write_failed(&place, error))
+    }
+
     /// Moves the files of a run that has just finished into their place.
     pub(super) fn keep(&self, run: usize, files: &Path) -> Result<()> {
         if self.summary_in(files, run).is_none() {
@@ -117,6 +127,7 @@ impl Sweep {
         // Shards that overlap may both finish a run, and they agree on its results.
         moved().or_else(|error| self.summary(run).map(drop).ok_or_else(|| write_failed(&place, error)))?;
         _ = fs::remove_file(self.failure_note(run));
+        _ = fs::remove_dir_all(self.failure_note(run).with_extension(""));
         Ok(())
     }
 
@@ -142,12 +153,9 @@ impl Sweep {
     /// A place to work, cleared of what a killed sweep left there. One program at a time has that of any one name.
     pub(super) fn claim(&self, name: &str) -> Result<Desk> {
         let path = self.path.join(UNFINISHED).join(name);
-        let lock = fs::create_dir_all(&path).and_then(|()| File::create(path.with_extension("lock")));
-        let lock = lock.map_err(|error| write_failed(&path, error))?;
-        // Some network disks have no locks, which is no reason not to run.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            return Err(Error::input("these runs are under way already; wait for them").in_file(&self.path));
-        }
+        let lock = fs::create_dir_all(&path).and_then(|()| lock(&path.with_extension("lock")));
+        let taken = || Error::input("these runs are under way already; wait for them").in_file(&self.path);
+        let lock = lock.map_err(|error| write_failed(&path, error))?.ok_or_else(taken)?;
         fs::read_dir(&path).into_iter().flatten().flatten().for_each(|left| _ = fs::remove_dir_all(left.path()));
         Ok(Desk { path, _lock: lock })
     }

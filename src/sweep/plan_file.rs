@@ -9,14 +9,15 @@ use super::factor::{Axis, Factor, check_commas};
 use super::plan::{NamedLevel, Plan};
 use crate::error::{Error, Result};
 use crate::files::{decode_text, read_bytes};
-use crate::level::read::{Source, options, pairs_in_order};
 use crate::level::{Level, builtin};
 use crate::map::Point;
+use crate::ron_text::{Source, check_format, entries, options, pairs_in_order};
 use crate::sim::MODEL_VERSION;
 use crate::units::{duration_text, parse_duration};
 
 /// The newest version of the plan file that this program reads, and the one that it writes.
 const FORMAT: u32 = 1;
+const MOST_LEVELS: usize = 1000;
 /// Where the levels lie, beside a plan that thigmo has written.
 pub(super) const LEVELS: &str = "levels";
 
@@ -39,7 +40,7 @@ struct Document<'a> {
     _model: Option<u32>,
     #[serde(default)]
     name: String,
-    #[serde(borrow)]
+    #[serde(borrow, deserialize_with = "entries")]
     levels: Vec<&'a RawValue>,
     duration: Option<&'a RawValue>,
     seeds: Option<usize>,
@@ -114,7 +115,7 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
         _ => source.fault(source.0, error),
     };
     let heading: Heading = options().from_str(source.0).map_err(fault)?;
-    source.checked(heading.format, check_format)?;
+    source.checked(heading.format, |format| check_format(format, FORMAT))?;
     heading.model.into_iter().try_for_each(|model| source.checked(model, check_model))?;
     let document: Document = options().from_str(source.0).map_err(fault)?;
 
@@ -141,9 +142,14 @@ fn parse(source: &Source, folder: &Path, open_level: &dyn Fn(&Path) -> Result<Le
         let axis = Factor::named(name).and_then(|factor| axis(source, factor, raw));
         axis.and_then(|axis| plan.add(axis)).map_err(|error| source.blame(raw, error))?;
     }
+    if let Some(raw) = document.levels.get(MOST_LEVELS) {
+        let cause = format!("there are more levels than the limit of {MOST_LEVELS}; split the plan");
+        return Err(source.blame(raw, Error::input(cause)));
+    }
     for raw in &document.levels {
         let name = source.word(raw)?;
-        let is_built_in = builtin::names().any(|known| known.eq_ignore_ascii_case(&name));
+        let mut built_in = builtin::names().chain(builtin::navigation_names());
+        let is_built_in = built_in.any(|known| known.eq_ignore_ascii_case(&name));
         let path = if is_built_in && !folder.join(&name).is_file() { name.into() } else { folder.join(name) };
         // A fault in the level keeps its own file and line, after the plan's.
         let level = open_level(&path).map_err(|error| source.blame(raw, Error::input(error.to_string())))?;
@@ -162,14 +168,6 @@ fn axis(source: &Source, factor: Factor, raw: &RawValue) -> Result<Axis> {
     }
     let items: Vec<&RawValue> = options().from_str(text).map_err(|error| source.fault(text, error))?;
     Axis::listing(factor, &items.into_iter().map(|item| source.word(item)).collect::<Result<Vec<_>>>()?)
-}
-
-fn check_format(format: u32) -> Result<()> {
-    match format {
-        0 => Err(Error::input(format!("there is no format 0; write `format: {FORMAT}`"))),
-        1..=FORMAT => Ok(()),
-        _ => Err(Error::input(format!("this thigmo reads plans up to format {FORMAT}, not {format}; update it"))),
-    }
 }
 
 fn check_model(model: u32) -> Result<()> {

@@ -1,8 +1,9 @@
 //! Tables with one row of column names: plain `t,x,y`, thigmo's own `tracks.csv`, and ezTrack's exports.
 
 use super::ReadOptions;
-use super::rows::{Clock, Layout, Row, Spot, Unit, frame_s};
+use super::rows::{Clock, Layout, Spot, Unit, frame_s};
 use crate::error::Result;
+use crate::table_text::Row;
 
 // Names are compared without case, spaces or punctuation. The earlier in a list wins.
 const TIMES: [&str; 7] = ["t", "time", "timestamp", "trialtime", "recordingtime", "elapsed", ""];
@@ -63,8 +64,8 @@ fn lay_out(head: &[Row], index: usize, names: &Names, spot: Spot, unit: Unit, op
         remarks.extend(options.fps.map(|_| "the file has times, so --fps is not used".into()));
         Clock::Column { column, unit_s }
     } else {
-        let stated = fps_column.zip(head.get(first_row)).map(|(column, row)| row.number(column)).transpose()?;
-        let frame_s = frame_s(options.fps.or(stated.flatten()))?;
+        let stated = || head.iter().skip(first_row).find_map(|row| row.number(fps_column?).transpose());
+        let frame_s = frame_s(options.fps.map(Ok).or_else(stated).transpose()?)?;
         names.any(&FRAMES).map_or(Clock::Rows { frame_s }, |column| Clock::Column { column, unit_s: frame_s })
     };
     let is_eztrack = fps_column.is_some() && names.any(&["locationthresh"]).is_some();

@@ -1,86 +1,15 @@
-//! The rows of a table, and the fixes that a layout picks out of them.
+//! Where the tracks lie in a table, and the fixes that such a layout picks out of its rows.
 
 use std::collections::HashMap;
 
 use super::ReadOptions;
 use crate::analysis::Fix;
 use crate::error::{Error, Result};
+use crate::level::species::NOT_RODENTS;
 use crate::map::Point;
+use crate::table_text::Row;
 
-const NOT_PREY: [&str; 3] = ["cat", "person", "vehicle"];
-const MISSING: [&str; 8] = ["", "-", "na", "nan", "n/a", "#n/a", "null", "none"];
-const MAX_MAGNITUDE: f64 = 1e15;
-
-pub(crate) struct Row {
-    line: usize,
-    cells: csv::StringRecord,
-}
-
-/// The rows that are not blank.
-pub(crate) fn of(text: &str, separator: u8) -> impl Iterator<Item = Row> + '_ {
-    let mut builder = csv::ReaderBuilder::new();
-    let reader = builder.delimiter(separator).has_headers(false).flexible(true).from_reader(text.as_bytes());
-    let row = move |mut cells: csv::StringRecord| {
-        // The reader's place is before any empty lines that it skipped.
-        let line = cells.position().map_or(0, |place| {
-            place.line() as usize + text.as_bytes()[place.byte() as usize..].iter().take_while(|&&b| b == b'\n').count()
-        });
-        if separator == b' ' {
-            // NumPy writes `# t x y`, whose mark is no column.
-            let words = Vec::from_iter(cells.iter().filter(|cell| !cell.is_empty())).join(" ");
-            cells = words.replacen("# ", "#", 1).split(' ').collect();
-        }
-        Row { line, cells }
-    };
-    reader.into_records().map_while(|cells| cells.ok()).map(row).filter(|row| row.cells().any(|cell| !cell.is_empty()))
-}
-
-impl Row {
-    pub(crate) fn cells(&self) -> impl Iterator<Item = &str> {
-        self.cells.iter().map(str::trim)
-    }
-
-    /// A spreadsheet's `#N/A` or `#DIV/0!` is a value.
-    fn is_comment(&self) -> bool {
-        let is_value = |rest: &str| rest == "N/A" || rest.ends_with('!') && !rest.contains(char::is_lowercase);
-        self.cell(0).strip_prefix('#').is_some_and(|rest| !is_value(rest))
-    }
-
-    pub(super) fn width(&self) -> usize {
-        self.cells.len()
-    }
-
-    /// Empty past the row's end.
-    pub(crate) fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or_default().trim()
-    }
-
-    pub(crate) fn refuse(&self, cause: impl Into<String>) -> Error {
-        Error::input(cause).at_line(self.line)
-    }
-
-    /// `None` for a missing value.
-    pub(crate) fn number(&self, column: usize) -> Result<Option<f64>> {
-        let cell = self.cell(column);
-        // No tracker groups thousands, so a comma is a decimal one.
-        let number = cell.parse().or_else(|_| cell.replacen(',', ".", 1).replacen('\u{2212}', "-", 1).parse());
-        match number.ok().filter(|number: &f64| number.abs() < MAX_MAGNITUDE) {
-            None if !MISSING.iter().any(|mark| cell.eq_ignore_ascii_case(mark)) => {
-                let shown: String = cell.chars().take(40).collect();
-                let column = column + 1;
-                Err(self.refuse(format!("`{shown}` in column {column} is not a usable number; mend it or empty it")))
-            }
-            number => Ok(number),
-        }
-    }
-
-    /// Like `number`, but also reads a clock's `0:01:05.2`.
-    fn time(&self, column: usize) -> Result<Option<f64>> {
-        let clock = Some(self.cell(column)).filter(|cell| cell.contains(':'));
-        let clock_s = clock.and_then(|clock| crate::units::parse_stopwatch(&clock.replace(',', ".")));
-        clock_s.map_or_else(|| self.number(column), |clock_s| Ok(Some(clock_s)))
-    }
-}
+const MAX_ANIMALS: usize = 100_000;
 
 /// Where a row's time comes from.
 #[derive(Clone, Copy)]
@@ -150,7 +79,7 @@ impl Layout {
 /// The length of a frame, which the user must give if the file does not.
 pub(super) fn frame_s(fps: Option<f64>) -> Result<f64> {
     let refusal = || Error::input("the file has frames but no times; give the video's frame rate, such as --fps 25");
-    fps.filter(|fps| *fps > 0.0).map(f64::recip).ok_or_else(refusal)
+    fps.filter(|fps| (1e-6..1e6).contains(fps)).map(f64::recip).ok_or_else(refusal)
 }
 
 /// A file's fixes, in its own coordinates.
@@ -169,7 +98,11 @@ pub(super) fn collect(
     let mut table = Table { animals: Vec::new(), landmarks: vec![Vec::new(); layout.landmarks.len()] };
     let mut numbers = HashMap::new();
     let (mut frames, mut repeats, mut first_repeat) = (Vec::new(), 0, None);
-    for row in rows.filter(|row| !row.is_comment()) {
+    for row in rows {
+        row.check_quotes(layout.width)?;
+        if row.is_comment() {
+            continue;
+        }
         if row.cells().skip(layout.width).any(|cell| !cell.is_empty()) {
             return Err(row.refuse(format!(
                 "the row has {} cells, and the column names {}; if its commas are decimal ones, separate cells by `;`",
@@ -191,6 +124,11 @@ pub(super) fn collect(
                 frames.push(0.0);
                 frames.len() - 1
             });
+            if number == MAX_ANIMALS {
+                return Err(
+                    row.refuse(format!("there are more animals than the limit of {MAX_ANIMALS}; check the ids"))
+                );
+            }
             let t_s = match layout.clock {
                 Clock::Column { column, unit_s } => row.time(column)?.map(|time| time * unit_s),
                 Clock::Rows { frame_s } => Some(frames[number] * frame_s),
@@ -243,7 +181,7 @@ fn drop_unseen(table: &mut Table, layout: &Layout, options: &ReadOptions, remark
 
 fn is_wanted(species: &str, wanted: &[String]) -> bool {
     if wanted.is_empty() {
-        return !NOT_PREY.iter().any(|other| species.eq_ignore_ascii_case(other));
+        return !NOT_RODENTS.iter().any(|other| species.eq_ignore_ascii_case(other));
     }
     wanted.iter().any(|wanted| wanted.eq_ignore_ascii_case("all") || wanted.eq_ignore_ascii_case(species))
 }
