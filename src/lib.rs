@@ -1,6 +1,11 @@
 //! Mice that keep to walls: an agent-based model, headless or in a window.
 //!
-//! The supported interface is small: open a [`Level`], start a [`Simulation`] of it, and step it.
+//! The supported interface is small: open a [`Level`], start a [`Simulation`] of it, and step it. Turn off the default
+//! feature, `app`, to leave out the window.
+//!
+//! ```
+#![doc = include_str!("../docs/example.rs")]
+//! ```
 
 // The headless build leaves out the only user of a few helpers.
 #![cfg_attr(not(feature = "app"), allow(dead_code))]
@@ -31,6 +36,8 @@ mod video;
 pub use cli::main;
 pub use error::Error;
 pub use level::{Level, Preset, Sex};
+/// Metres east (`x`) and north (`y`) of the map's bottom-left corner.
+pub use map::Point;
 pub use sim::{AgentId, Animal, Desire, Event, EventKind, Simulation, Snapshot};
 
 /// What this crate's own tests and benchmarks reach for. It may change in any release.

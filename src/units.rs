@@ -40,6 +40,8 @@ pub(crate) fn parse_duration(text: &str) -> Result<f64> {
         "min" | "mins" | "minute" | "minutes" => Some(60.0),
         "h" | "hr" | "hour" | "hours" => Some(3600.0),
         "d" | "day" | "days" => Some(DAY_S),
+        "w" | "week" | "weeks" => Some(7.0 * DAY_S),
+        "y" | "yr" | "year" | "years" => Some(365.0 * DAY_S),
         _ => None,
     };
     match parse_number(number).zip(unit_s).map(|(number, unit_s)| number * unit_s) {

@@ -11,9 +11,13 @@ use crate::results::analysis::{Analysis, REPORT};
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo analyse trial/tracks.csv --level open-field --out figures
-  thigmo analyse f1.csv m2.csv --level open-field --corners 292,688,901,660,871,73,285,81 --out figures
-  thigmo analyse dlc.csv --level open-field --fps 25 --pixel-size 0.7mm --against trial --out both";
+  # A run
+  thigmo run open-field --preset lab --for 5min --out trial
+  thigmo analyse trial --out figures
+  # Real mice, given the floor's corners in pixels
+  thigmo analyse real/ --corners 292,688,901,660,871,73,285,81 --out mine
+  # A DeepLabCut file beside the run
+  thigmo analyse dlc.csv --fps 25 --pixel-size 0.7mm --against trial --out both";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -25,7 +29,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// The folder for animals.csv, the distributions, the occupancy maps and report.html
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// A second group of tracks, to set beside the first with effect sizes
     #[arg(long, value_name = "TRACKS", num_args = 1..)]

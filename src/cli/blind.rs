@@ -11,8 +11,10 @@ use crate::units::parse_duration;
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo blind f1.csv m2.csv --level open-field --corners 292,688,901,660,871,73,285,81 --out test
-  thigmo blind --score answers.csv --key test/private/key.csv";
+  # Make the page, given the floor's corners in pixels
+  thigmo blind real/ --corners 292,688,901,660,871,73,285,81 --out test
+  # Score what the expert sends back
+  thigmo blind --score answers.csv --key test";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -24,7 +26,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// The folder for blind.html, which the expert gets, and private/key.csv, which they must not
-    #[arg(long, value_name = "DIR", required_unless_present = "score")]
+    #[arg(short, long, value_name = "DIR", required_unless_present = "score")]
     out: Option<PathBuf>,
     /// How many clips, half of them real
     #[arg(long, value_name = "N", default_value = "20", value_parser = parse_clips)]

@@ -7,10 +7,16 @@ use crate::error::Result;
 use crate::level::export::{self, Key};
 use crate::map::Passage;
 
+const EXAMPLES: &str = "\
+Examples:
+  thigmo export house --out house.png      # a pixel for each cell
+  thigmo export village --out village.asc  # for a GIS";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The file to write: a .png picture, or an .asc grid for a GIS
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: PathBuf,
     #[command(flatten)]
     setup: Setup,

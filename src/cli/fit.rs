@@ -9,7 +9,15 @@ use crate::error::{Error, Result};
 use crate::files::{Draft, write_failed};
 use crate::fit::Request;
 
+const EXAMPLES: &str = "\
+Examples:
+  # Fit to the tracks in a folder, given the floor's corners in pixels
+  thigmo fit real/ --corners 292,688,901,660,871,73,285,81 --out fitted.ron
+  # Put the fitted mice in a house
+  thigmo run house --params fitted.ron --out trial";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Track files, or the folders of runs. Each animal is taken to be alone, and just put down
     #[arg(value_name = "TRACKS", required = true)]
@@ -18,7 +26,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// The parameter file to write, for --params
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: PathBuf,
     /// Chooses the random numbers; the same seed gives the same fit
     #[arg(long, value_name = "S", default_value_t = 1)]

@@ -8,10 +8,22 @@ use crate::files::Draft;
 use crate::level::Level;
 use crate::units::length_text;
 
+const EXAMPLES: &str = "\
+Examples:
+  # A floor plan 12 m wide
+  thigmo import plan.png --width 12 --out barn.ron
+  # A grid of codes
+  thigmo import pens.txt --terrain 7=wall --cell 0.5 --out pens.ron
+  # Footprints from a GIS, with doors, food, mice, people and cats added
+  thigmo import village.shp --doors --populate --out village.ron
+  # A built-in level, to edit
+  thigmo import house --out my-house.ron";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The level file to write
-    #[arg(long, value_name = "FILE.ron")]
+    #[arg(short, long, value_name = "FILE.ron")]
     out: PathBuf,
     #[command(flatten)]
     setup: Setup,

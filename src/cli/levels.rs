@@ -4,6 +4,15 @@ use crate::error::Result;
 use crate::level::builtin;
 use crate::units::trimmed;
 
+const EXAMPLES: &str = "\
+Examples:
+  thigmo levels
+  thigmo import granary --out mine.ron  # copy one, to edit";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(super) struct Args {}
+
 pub(super) fn list() -> Result<()> {
     list_group(builtin::names(), 12)?;
     super::say("\nExperiments of Jaafar and McKenzie (2008), for `thigmo navigate`:")?;

@@ -3,6 +3,7 @@
 mod advice;
 mod analyse;
 mod blind;
+mod completions;
 mod export;
 mod fit;
 mod import;
@@ -15,6 +16,7 @@ mod remake;
 mod replay;
 mod run;
 mod setup;
+mod slips;
 mod sweep;
 mod tracks;
 mod window;
@@ -22,20 +24,25 @@ mod window;
 use std::io::Write;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::error::Result;
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo                                        watch the mice in a house
-  thigmo maze.txt --terrain 7=wall --cell 1     open a raster map
-  thigmo run enclosure --for 10min --out trial  write tracks and events as CSV
-  thigmo record house --for 30s --out demo.mp4  make a video";
+  thigmo                                        # watch the mice in a house
+  thigmo plan.png --width 12                    # or in a floor plan 12 m wide
+  thigmo run enclosure --for 10min --out trial  # write their tracks as CSV
+  thigmo record house --for 30s --out demo.mp4  # make a video
+  thigmo run --help                             # each command has more examples
+
+  The window also takes the map flags of `thigmo import`, and the flags with which
+  `thigmo record` reads tracks.";
 
 /// Mice that keep to walls. With no command, it opens the window.
 #[derive(Parser)]
 #[command(name = "thigmo", version, after_help = EXAMPLES, args_conflicts_with_subcommands = true)]
+#[command(mut_args(hide_if_detail))]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -69,14 +76,30 @@ enum Command {
     /// Send the fuzzy navigator and its rivals to a goal, and measure their paths
     Navigate(Box<navigate::Args>),
     /// List the parameters
-    Params,
+    Params(params::Args),
     /// List the built-in levels
-    Levels,
+    Levels(levels::Args),
+    /// Print the script with which a shell completes commands and flags at the Tab key
+    Completions(completions::Args),
+}
+
+/// Keeps the list of commands from scrolling off the screen.
+fn hide_if_detail(flag: clap::Arg) -> clap::Arg {
+    let is_detail = flag.get_help_heading().is_some() && flag.get_id() != "tracks";
+    flag.hide(is_detail)
 }
 
 /// The whole program.
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let words = Vec::from_iter(std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()));
+    let cli = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(refusal) => {
+            let Some(plainer) = slips::reword(&refusal, &Cli::command(), &words) else { refusal.exit() };
+            remark(plainer);
+            return ExitCode::from(2);
+        }
+    };
     let outcome = match cli.command {
         None => window::open(&cli.setup, &cli.real),
         Some(Command::Run(args)) => run::run(&args),
@@ -89,12 +112,14 @@ pub fn main() -> ExitCode {
         Some(Command::Import(args)) => import::import(&args),
         Some(Command::Export(args)) => export::export(&args),
         Some(Command::Navigate(args)) => navigate::navigate(&args),
-        Some(Command::Params) => params::list(),
-        Some(Command::Levels) => levels::list(),
+        Some(Command::Params(args)) => params::list(&args),
+        Some(Command::Levels(_)) => levels::list(),
+        Some(Command::Completions(args)) => completions::print(&args, Cli::command()),
     };
     outcome.map_or_else(
         |error| {
             remark(format_args!("error: {error}"));
+            slips::tip(&Cli::command(), &words).into_iter().for_each(|tip| remark(format_args!("tip: {tip}")));
             ExitCode::from(error.exit_status())
         },
         |()| ExitCode::SUCCESS,

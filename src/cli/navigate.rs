@@ -14,10 +14,14 @@ use crate::trials::{Course, Pilot, Seeds, Workers, picture, tables};
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo navigate nav-maze --navigator all --out maze     every navigator, from the mouse to the food
-  thigmo navigate town.map --from 2.5,3.5 --to 40,18.5    any map, in metres from its bottom left
-  thigmo navigate Berlin_1_256.scen                       a Moving AI scenario, with its map beside it
-  thigmo navigate --paper                                 the evaluation of Jaafar and McKenzie (2008)";
+  # Every navigator, from the level's mouse to its food
+  thigmo navigate nav-maze --navigator all --out paths
+  # Any map, in metres from its bottom left
+  thigmo navigate town.map --from 2.5,3.5 --to 40,18.5 --out town
+  # A Moving AI scenario, with its map beside it
+  thigmo navigate Berlin_1_256.scen --out berlin
+  # The evaluation of Jaafar and McKenzie (2008)
+  thigmo navigate --paper --out paper";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,7 +36,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
     /// The folder for the results
-    #[arg(long, value_name = "DIR", default_value = "navigation")]
+    #[arg(short, long, value_name = "DIR", default_value = "navigation")]
     out: PathBuf,
     /// The start, in metres [default: near the level's first mouse]
     #[arg(long, value_name = "X,Y", value_parser = parse_place, allow_hyphen_values = true)]

@@ -23,12 +23,25 @@ const GIF_SIZE: [u32; 2] = [800, 500];
 const STILL_SIZE: [u32; 2] = [1920, 1200];
 const FIGURE_SIZE: [u32; 2] = [1800, 1400];
 
+const EXAMPLES: &str = "\
+Examples:
+  thigmo record house --for 30s --out demo.mp4
+  # Find a mating, and film it from the first sighting
+  thigmo record enclosure --around mating --out mating.mp4
+  # An hour in 30 s, with a heat map
+  thigmo record house --for 1h --speed 120 --overlay heat --out night.mp4
+  # Two presets side by side
+  thigmo record enclosure --compare paper --out presets.mp4
+  # A figure to edit
+  thigmo record house --from 1min --out house.svg";
+
 // Here --fps is the video's own.
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 #[command(mut_arg("frame_rate", |flag| flag.visible_alias(None)))]
 pub(super) struct Args {
     /// A video (.mp4, .gif), a still (.png, .svg), or a folder for PNG frames
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: PathBuf,
     /// The simulated time at which to start
     #[arg(long = "from", value_name = "TIME", default_value = "0s", value_parser = parse_duration, allow_hyphen_values = true)]

@@ -7,13 +7,21 @@ use crate::error::Result;
 use crate::files::numbered;
 use crate::video::{Recipe, Sidecar};
 
+const EXAMPLES: &str = "\
+Examples:
+  thigmo record house --for 10s --out demo.mp4
+  # The same video, larger; and as a GIF
+  thigmo remake demo.mp4 --size 1080p --out talk.mp4
+  thigmo remake demo.mp4 --fps 20 --out demo.gif";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// A video or picture that thigmo made, or the .thigmo.json file beside it
     #[arg(value_name = "FILE")]
     source: PathBuf,
     /// The new file, in any format that `record` writes [default: the same name, numbered if it is taken]
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: Option<PathBuf>,
     /// Another size, like 1920x1080 or 1080p
     #[arg(long, value_name = "WxH", value_parser = parse_size)]

@@ -11,8 +11,9 @@ use crate::level::Level;
 use crate::scene::{MOST_REPLAYED, Replay};
 use crate::video::Recipe;
 
+// Beside these flags, --species is that of the simulated mice.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Reading tracks")]
+#[command(next_help_heading = "Reading tracks", mut_arg("track_species", |flag| flag.long("track-species")))]
 pub(super) struct ReplayFlags {
     /// Replays the real animals in these files, or folders, beside the simulated ones
     #[arg(long, value_name = "TRACKS", num_args = 1..)]

@@ -19,14 +19,25 @@ const USUAL_MAX_MICE: usize = 50_000;
 /// What LEVEL reads as when `--resume` is given none.
 const LEVEL_OF_CHECKPOINT: &str = "<checkpoint>";
 
+const EXAMPLES: &str = "\
+Examples:
+  # Ten minutes of tracks and events, in the folder `trial`
+  thigmo run enclosure --for 10min --out trial
+  # Forty mice that see 1 m, with a row each second
+  thigmo run house --mice 40 --set perception_m=1 --sample 1s --out crowd
+  # A year in long steps, and then a second one
+  thigmo run village --dt 1h --for 365d --checkpoint 30d --out years
+  thigmo run --resume --for 730d --out years";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 #[command(mut_arg("source", |level| level.default_value_if("resume", "true", LEVEL_OF_CHECKPOINT)))]
 pub(super) struct Args {
-    /// How much time to simulate, like 90s, 10min, 2h or 7d [default: 10min]
+    /// How much time to simulate, like 90s, 10min, 2h, 7d or 1y [default: 10min]
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     duration_s: Option<f64>,
     /// The folder for the results
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// The time between rows of tracks.csv, or `none` for no tracks [default: 0.2s, or more for long steps or runs]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]

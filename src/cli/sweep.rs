@@ -16,11 +16,16 @@ const MOST_NAMED: usize = 30;
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo sweep enclosure --mice 10 --vary perception_m=0.1,0.3,1 --seeds 20 --out sight
+  # Three ranges of sight, with twenty seeds each
+  thigmo sweep house --vary perception_m=0.1,0.3,1 --seeds 20 --out sight
+  # Go on with that sweep, if it was stopped
+  thigmo sweep --out sight
+  # Every combination of two things
   thigmo sweep house --vary mice=4..20by4 --vary preset=wild,paper --out crowd
-  thigmo sweep house --vary speed_m_s=0.1..0.5 --vary pause_s=0..2 --hypercube 50 --out cube
-  thigmo sweep plan.ron --out big --slurm --sbatch=--time=2:00:00
-  thigmo sweep --out big        goes on with the sweep in that folder";
+  # Fifty points drawn from a range
+  thigmo sweep house --vary speed_m_s=0.1..0.5 --hypercube 50 --out cube
+  # On a cluster
+  thigmo sweep house --seeds 500 --slurm --sbatch=--time=2:00:00 --out big";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, mut_arg("source", |source| source
@@ -31,7 +36,7 @@ Examples:
 #[command(mut_arg("seed", |seed| seed.help("The first seed [default: 1]")))]
 pub(super) struct Args {
     /// The folder for the results; a sweep that was stopped goes on there
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// A parameter, `mice`, `preset` or `level`, and its values: 1,2,4 or 1..4by0.5 or, for a hypercube, 1..4; repeatable
     #[arg(long, value_name = "NAME=VALUES")]

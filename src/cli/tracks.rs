@@ -57,7 +57,7 @@ pub(super) struct TrackFlags {
     #[arg(long, aliases = ["min-likelihood", "pcutoff"], value_name = "P", value_parser = share, default_value = "0.6")]
     likelihood: f64,
     /// The species to read from a tracks.csv, or `all` [default: all but cat, person and vehicle]
-    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    #[arg(id = "track_species", long = "species", value_name = "NAME", value_delimiter = ',')]
     species: Vec<String>,
 }
 

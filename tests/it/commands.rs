@@ -1,9 +1,9 @@
-//! `run` and `params`, and the files that they promise.
+//! The command line: `run` and the files that it promises, `params`, completions, and slips of the keyboard.
 
 use std::fs;
 
 use crate::plan::Plan;
-use crate::support::{refuses, scratch, succeeds, table};
+use crate::support::{commands, help, refuses, scratch, succeeds, table};
 
 #[test]
 fn run_writes_the_promised_files_and_columns() {
@@ -117,4 +117,89 @@ fn zones_report_each_animals_time_and_entries() {
         .map(|row| (row.text("zone"), (row.number("time_s") * 10.0).round() / 10.0, row.number("entries")))
         .collect();
     assert_eq!(found, [("'=east, half", 40.0, 9.0), ("disc", 10.0, 10.0), ("wedge", 9.5, 9.0)]);
+}
+
+#[test]
+fn a_newcomers_slip_is_told_its_way_out() {
+    let folder = scratch();
+    for (line, way_out) in [
+        ("rnu house --out x", "did you mean `thigmo run`?"),
+        ("Record house", "did you mean `thigmo record`?"),
+        ("sweeep", "did you mean `thigmo sweep`?"),
+        ("--seed 3 run house --out x", "start with `thigmo run`"),
+        ("house run --out x", "start with `thigmo run`"),
+        ("house --for 10min", "goes with `thigmo run`"),
+        ("house --out run", "goes with `thigmo run`"),
+        ("run house --vary mice=2,4 --out x", "goes with `thigmo sweep`"),
+        ("run house --for 10 min --out x", "write `--for 10min`"),
+        ("run --for 2 weeks --out x", "write `--for 2weeks`"),
+        ("import house --cell 5 cm --out x.ron", "write `--cell 5cm`"),
+        ("run house —for 1s --out x", "type `--for`"),
+        ("run house --perception 2 --out x", "`--set perception_m=VALUE`"),
+        ("run house --speed 2 --out x", "`thigmo params speed`"),
+        ("run house --output x", "'--out'"),
+        ("run house", "thigmo run enclosure --for 10min --out trial"),
+    ] {
+        let message = refuses(folder.path(), line);
+        assert!(message.contains(way_out), "{line}: {message}");
+    }
+    for line in ["run huose --out x", "huose", "maze --seed 1 --mice -1"] {
+        assert!(!refuses(folder.path(), line).contains("there is no command"), "{line}");
+    }
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_run_can_last_weeks_and_years() {
+    let folder = scratch();
+    for (length, days) in [("2w", 14), ("0.2years", 73)] {
+        let said = succeeds(folder.path(), &format!("run open-field --mice 0 --dt 1h --for {length} -o {length}"));
+        assert!(said.starts_with(&format!("{days}d simulated")), "{said}");
+    }
+}
+
+#[test]
+fn params_lists_only_those_that_mention_a_word() {
+    let folder = scratch();
+    let listing = succeeds(folder.path(), "params Speed");
+    assert!(listing.contains("  speed_m_s ") && !listing.contains("  gestation_d "), "{listing}");
+    let listing = succeeds(folder.path(), "params gestation");
+    assert!(listing.contains("  gestation_d ") && !listing.contains("  speed_m_s "), "{listing}");
+    assert!(refuses(folder.path(), "params zebra").contains("no parameter mentions `zebra`"));
+}
+
+#[test]
+fn no_command_has_two_flags_of_one_name() {
+    for command in commands() {
+        let help = help(command);
+        let rows = help.lines().map(|row| row.trim().trim_start_matches("-o, ")).filter(|row| row.starts_with("--"));
+        let mut flags = Vec::from_iter(rows.filter_map(|row| row.split(' ').next()));
+        flags.sort_unstable();
+        assert!(flags.windows(2).all(|pair| pair[0] != pair[1]), "{command}: {flags:?}");
+    }
+}
+
+#[test]
+fn each_shell_gets_completions_of_every_command() {
+    let folder = scratch();
+    for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
+        let script = succeeds(folder.path(), &format!("completions {shell}"));
+        assert!(commands().iter().all(|command| script.contains(command)) && script.contains("wall-thickness"), "{shell}");
+    }
+    assert!(refuses(folder.path(), "completions dos").contains("bash"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn bash_completes_a_command_and_a_flag() {
+    let script = succeeds(scratch().path(), "completions bash");
+    for (typed, offered) in [("rec", "record"), ("run house --checkp", "--checkpoint")] {
+        let press_tab = format!(
+            r#"{script}
+            COMP_WORDS=(thigmo {typed}); COMP_CWORD=$((${{#COMP_WORDS[@]}} - 1))
+            _thigmo thigmo "${{COMP_WORDS[-1]}}" "${{COMP_WORDS[-2]}}"; echo "${{COMPREPLY[*]}}""#
+        );
+        let output = std::process::Command::new("bash").args(["-c", &press_tab]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), offered);
+    }
 }

@@ -6,6 +6,8 @@ mod ecology;
 mod fit;
 mod import;
 mod levels;
+#[cfg(unix)]
+mod manual;
 mod model;
 mod navigation;
 mod plan;

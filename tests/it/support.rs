@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
+use std::sync::LazyLock;
 
 /// Runs `thigmo` in `folder`, with no display. Arguments are separated by spaces.
 pub fn thigmo(folder: &Path, arguments: &str) -> Output {
@@ -24,6 +25,23 @@ pub fn refuses(folder: &Path, arguments: &str) -> String {
     let message = String::from_utf8(output.stderr).unwrap();
     assert_eq!(output.status.code(), Some(2), "thigmo {arguments}: {message}");
     message
+}
+
+/// The `--help` of a command, or of the program, with no line wrapped.
+pub fn help(command: &str) -> String {
+    let mut program = Command::new(env!("CARGO_BIN_EXE_thigmo"));
+    let output = program.args(command.split_whitespace()).arg("--help").env("COLUMNS", "1000").output().unwrap();
+    String::from_utf8(output.stdout).unwrap()
+}
+
+/// The commands that `--help` lists.
+pub fn commands() -> &'static [String] {
+    static COMMANDS: LazyLock<Vec<String>> = LazyLock::new(|| {
+        let help = help("");
+        let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1);
+        rows.map_while(|row| row.split_whitespace().next()).filter(|name| *name != "help").map(String::from).collect()
+    });
+    &COMMANDS
 }
 
 pub fn scratch() -> tempfile::TempDir {

@@ -2,7 +2,6 @@
 
 mod cluster;
 mod design;
-mod manual;
 mod refusals;
 mod resume;
 mod tracks;

@@ -92,7 +92,7 @@ fn a_fault_in_a_plan_is_told_with_its_line() {
         ("maze", "mazes", 3, "did you mean `maze`"),
         ("maze", "gone.ron", 3, "gone.ron"),
         ("duration", "duraton", 4, "did you mean `duration`"),
-        ("1s", "1 week", 4, "not a duration"),
+        ("1s", "1 fortnight", 4, "not a duration"),
         ("vary: {", "set: (pause_s: 1), vary: {", 5, "braces"),
         ("pause_s", "paws", 6, "no parameter"),
         ("[1, 2]", "[0,5, 1,5]", 6, "decimal"),
