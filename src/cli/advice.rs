@@ -1,6 +1,7 @@
 //! What suits a long run: fewer samples, and a word before time is wasted.
 
 use crate::level::{Level, Thing};
+use crate::sim::LONGEST_SHORT_STEP_S;
 use crate::units::{DAY_S, duration_text};
 
 /// Open-field measures are commonly taken five times a second.
@@ -34,7 +35,10 @@ pub(super) fn notes(level: &Level, duration_s: f64) -> impl Iterator<Item = &'st
             duration_s >= DAY_S && must_eat && !level.things.iter().any(feeds),
             "there is no food, so the mice will starve within days; add some with `--populate`, or `--set food_g_d=0`",
         ),
-        (duration_s >= LONG_RUN_S && level.params.dt <= 2.0, "a run this long is far quicker with `--dt 1h`"),
+        (
+            duration_s >= LONG_RUN_S && level.params.dt <= LONGEST_SHORT_STEP_S,
+            "a run this long is far quicker with `--dt 1h`",
+        ),
     ];
     notes.into_iter().filter_map(|(applies, note)| applies.then_some(note))
 }

@@ -61,7 +61,7 @@ pub(super) fn analyse(args: &Args) -> Result<()> {
         groups.push(Group::measure(name, &reading.tracks, &level, (method, bands), &mut remarks)?);
     }
     remarks.dedup();
-    remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+    remarks.iter().for_each(super::note);
     let earlier = Analysis { level: &level, groups: &groups, method, bands, remarks: &remarks }.write(&args.out)?;
     summarise(&groups)?;
     super::announce("Report", &args.out.join(REPORT), earlier)

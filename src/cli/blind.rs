@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::progress::Progress;
+use super::progress::{Progress, stopped};
 use super::tracks::{self, TrackFlags};
 use crate::blind::{self, KEY, PAGE, Plan};
 use crate::error::{Error, Result};
@@ -32,7 +32,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value = "20", value_parser = parse_clips)]
     clips: usize,
     /// How long each clip is
-    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = parse_length)]
+    #[arg(long, value_name = "TIME", default_value = "20s", value_parser = parse_clip_length)]
     clip_length: f64,
     /// Chooses the clips and their order; the same seed and tracks give the same test
     #[arg(long, value_name = "S")]
@@ -64,14 +64,14 @@ pub(super) fn blind(args: &Args) -> Result<()> {
     crate::files::check_folder(&out)?;
     let level = args.level()?;
     let real = args.reading.reading(&args.tracks, &level, None)?;
-    real.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+    real.remarks.iter().for_each(super::note);
     if real.tracks.iter().any(|track| track.exact) {
-        super::remark("note: some of these tracks come from a simulation, and the key will call them real");
+        super::note("some of these tracks come from a simulation, and the key will call them real");
     }
     let (plan, progress) = (Plan { pairs: args.clips / 2, clip_s: args.clip_length }, Progress::begin("Simulating"));
     let clips = blind::cut(&real, &level, &plan, &|share| progress.go_on(share))?;
     drop(progress);
-    let clips = clips.ok_or_else(|| Error::other("stopped at your request; nothing was written"))?;
+    let clips = clips.ok_or_else(stopped)?;
     let earlier = blind::write(&clips, &level, &out)?;
     super::announce(
         format_args!("Send the expert only this page, of {} clips", clips.len()),
@@ -92,10 +92,7 @@ impl Args {
         }
         self.params.iter().try_for_each(|file| level.set_from_file(file))?;
         self.seed.into_iter().for_each(|seed| level.set_seed(seed));
-        for setting in &self.settings {
-            let (name, value) = super::setup::name_and_value(setting)?;
-            level.set(name, value)?;
-        }
+        super::setup::apply_settings(&self.settings, &mut level)?;
         Ok(level)
     }
 
@@ -118,6 +115,6 @@ fn parse_clips(text: &str) -> Result<usize, &'static str> {
         .ok_or("give an even number from 2 to 200")
 }
 
-fn parse_length(text: &str) -> Result<f64, &'static str> {
+fn parse_clip_length(text: &str) -> Result<f64, &'static str> {
     parse_duration(text).ok().filter(|clip_s| (1.0..=300.0).contains(clip_s)).ok_or("give a time from 1s to 5min")
 }

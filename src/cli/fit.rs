@@ -3,9 +3,10 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::progress::Progress;
+use super::progress::{Progress, stopped};
+use super::setup::Threads;
 use super::tracks::{self, MethodFlags, TrackFlags};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{Draft, write_failed};
 use crate::fit::Request;
 
@@ -31,9 +32,8 @@ pub(super) struct Args {
     /// Chooses the random numbers; the same seed gives the same fit
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// How many cores to use; the fit does not depend on it [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     reading: TrackFlags,
     #[command(flatten)]
@@ -49,13 +49,13 @@ pub(super) fn fit(args: &Args) -> Result<()> {
         method: args.definitions.method(),
         bands: args.definitions.bands(),
         seed: args.seed,
-        threads: args.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+        threads: args.threads.count(),
     };
     let progress = Progress::begin("Fitting");
     let fit = crate::fit::fit(&tracks, &request, &|share| progress.go_on(share))?;
     drop(progress);
-    let fit = fit.ok_or_else(|| Error::other("stopped at your request; nothing was written"))?;
-    fit.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+    let fit = fit.ok_or_else(stopped)?;
+    fit.remarks.iter().for_each(super::note);
     draft.write_all(fit.to_ron(&level.name).as_bytes()).map_err(|error| write_failed(&args.out, error))?;
     let earlier = draft.finish_keeping_earlier()?;
     super::say(fit.report())?;

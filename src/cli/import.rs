@@ -37,9 +37,9 @@ pub(super) fn import(args: &Args) -> Result<()> {
         let cause = "a level's name must end in .ron; `thigmo export` writes other formats";
         return Err(Error::input(cause).in_file(&args.out));
     }
-    let mut setup = args.setup.clone();
-    setup.import.layers.splice(..0, args.more.iter().cloned());
-    let level = setup.level()?;
+    let mut options = args.setup.import.clone();
+    options.layers.splice(..0, args.more.iter().cloned());
+    let level = args.setup.open_with(&args.setup.source, &options)?;
     let [width, height] = level.map().size_m().to_array().map(length_text);
     let what = format!("Level of {width} by {height}, in cells of {}", length_text(level.map().cell_m()));
     super::announce(what, &args.out, Draft::holding(&args.out, level.to_ron().as_bytes())?.finish_keeping_earlier()?)

@@ -1,10 +1,12 @@
-//! The command line. Each command has its own file.
+//! The command line. Each command has its own file, and the rest hold what several share.
 
 mod advice;
 mod analyse;
 mod blind;
+mod compare;
 mod completions;
 mod export;
+mod filming;
 mod fit;
 mod import;
 mod levels;
@@ -141,10 +143,15 @@ fn remark(text: impl std::fmt::Display) {
     _ = writeln!(std::io::stderr(), "{text}");
 }
 
+/// Prints what the user should know, though nothing is wrong.
+fn note(text: impl std::fmt::Display) {
+    remark(format_args!("note: {text}"));
+}
+
 /// Says where a finished file is, and where the file that it replaced has gone.
 fn announce(what: impl std::fmt::Display, path: &std::path::Path, earlier: Option<std::path::PathBuf>) -> Result<()> {
     if let Some(earlier) = earlier {
-        remark(format_args!("note: what was there before is kept as {}", earlier.display()));
+        note(format_args!("what was there before is kept as {}", earlier.display()));
     }
     say(format_args!("{what}: {}", std::path::absolute(path).as_deref().unwrap_or(path).display()))
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
-use super::setup::{name_and_value, parse_place};
+use super::setup::{Threads, apply_settings, parse_place};
 use crate::error::{Error, Result, suggest};
 use crate::files::{check_folder, decode_text, read_bytes, write_together};
 use crate::level::{ImportOptions, builtin};
@@ -59,9 +59,8 @@ pub(super) struct Args {
     /// Sets a parameter, such as optimism, sensor_noise, sensor_cell_m or escape; repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
-    /// How many cores to use; results do not depend on it [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten, next_help_heading = "Maps")]
     import: ImportOptions,
 }
@@ -87,8 +86,7 @@ pub(super) fn navigate(args: &Args) -> Result<()> {
     // A lone mouse has no use for more, and the runs themselves take the cores.
     crate::sim::use_threads(Some(1));
     let progress = Progress::begin("Navigating");
-    let threads = args.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from);
-    let workers = Workers { threads, go_on: &|share| progress.go_on(share) };
+    let workers = Workers { threads: args.threads.count(), go_on: &|share| progress.go_on(share) };
     let names = Vec::from_iter(pilots.iter().map(Pilot::name));
     let (runs, paths, more, words) = if args.paper {
         let evaluation = Evaluation::run(courses, &pilots, &workers)?;
@@ -130,10 +128,7 @@ fn pilots(names: &[String]) -> Result<Vec<Pilot>> {
 fn course(source: &Path, args: &Args) -> Result<Course> {
     let seeds = Seeds { first: args.seed, runs: args.runs.map(|runs| runs as usize) };
     let (mut course, remarks) = Course::open(source, &args.import, [args.from, args.to], seeds)?;
-    remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
-    for setting in &args.settings {
-        let (name, value) = name_and_value(setting)?;
-        course.level.set(name, value)?;
-    }
+    remarks.iter().for_each(super::note);
+    apply_settings(&args.settings, &mut course.level)?;
     Ok(course)
 }

@@ -5,12 +5,17 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::error::Error;
 use crate::sweep::PROGRESS_VARIABLE;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 const MARKS: u64 = 1000;
 const BETWEEN_SHARES_MS: u64 = 100;
 const BETWEEN_LOG_LINES_MS: u64 = 30_000;
+
+pub(super) fn stopped() -> Error {
+    Error::other("stopped at your request; nothing was written")
+}
 
 /// It draws nothing where the output is not a terminal.
 pub(super) struct Progress {

@@ -1,23 +1,21 @@
 //! `thigmo record`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use super::progress::Progress;
+use super::filming::{parse_size, write};
+use super::progress::{Progress, stopped};
 use super::setup::Setup;
 use crate::error::{Error, Result, suggest};
-use crate::files::numbered;
-use crate::level::params::Param;
-use crate::level::{Level, Preset};
+use crate::level::Level;
 use crate::map::Point;
 use crate::scene::{Overlay, Overlays};
 use crate::sim::{AgentId, EventKind};
 use crate::timeline::Timeline;
-use crate::units::{parse_duration, parse_number, stopwatch_text, trimmed};
-use crate::video::{Camera, Format, Recipe, Run, Search, check_path, export_runs, find_story};
+use crate::units::{parse_duration, parse_number, stopwatch_text};
+use crate::video::{Camera, Format, Recipe, Run, Search, check_path, find_story};
 
-const DEMO: &str = "thigmo-demo.mp4";
 const GIF_FPS: u32 = 20;
 const GIF_SIZE: [u32; 2] = [800, 500];
 const STILL_SIZE: [u32; 2] = [1920, 1200];
@@ -107,14 +105,16 @@ pub(super) fn record(args: &Args) -> Result<()> {
         }
         return super::replay::record(&reading.tracks, &level, args.together, recipe, &args.out);
     }
-    let Some(kind) = args.around else { return write(args.runs(&level)?, &recipe, &args.out) };
+    let Some(kind) = args.around else {
+        return write(super::compare::runs(&args.compare, &level, &args.setup)?, &recipe, &args.out);
+    };
 
     let search = Search { kind, of: args.follow.map(AgentId), within_s: args.within_s };
     let (mut timeline, progress) = (Timeline::new(&level), Progress::begin("Searching"));
     let (mut story, event_s) =
         find_story(&mut timeline, &search, &recipe, |share| progress.go_on(share))?.ok_or_else(stopped)?;
     drop(progress);
-    super::remark(format_args!("note: the {} is at {}", kind.name(), stopwatch_text(event_s)));
+    super::note(format_args!("the {} is at {}", kind.name(), stopwatch_text(event_s)));
     if let Some(for_s) = args.for_s {
         // The event keeps its place, as a share of the video's length.
         story.from_s = (event_s - (event_s - story.from_s) * for_s / story.for_s).max(0.0);
@@ -124,42 +124,6 @@ pub(super) fn record(args: &Args) -> Result<()> {
         story.camera = recipe.camera;
     }
     write(vec![Run { heading: String::new(), timeline }], &story, &args.out)
-}
-
-/// Records the level with the usual settings, to a new file, and says where that is.
-pub(super) fn demo(level: &Level) -> Result<()> {
-    let [here, elsewhere] = [PathBuf::new(), std::env::temp_dir()]
-        .map(|folder| folder.join(DEMO))
-        .map(|path| if path.exists() { numbered(&path, "-") } else { path });
-    let path = if check_path(&here).is_ok() { here } else { elsewhere };
-    write(vec![run(String::new(), level)], &Recipe::default(), &path)
-}
-
-/// Exports with a progress bar, and says what was written.
-pub(super) fn write(runs: Vec<Run>, recipe: &Recipe, path: &Path) -> Result<()> {
-    let (format, progress) = (Format::of(path)?, Progress::begin("Recording"));
-    let finished = export_runs(runs, recipe, path, |share| progress.go_on(share))?.ok_or_else(stopped)?;
-    drop(progress);
-    let [width, height] = recipe.size.map(|side| if format == Format::Mp4 { side.next_multiple_of(2) } else { side });
-    if [width, height] != recipe.size {
-        super::remark(format_args!("note: an MP4 needs even sides, so this one is {width}x{height}"));
-    }
-
-    let length_s = trimmed(finished.frames as f64 / f64::from(recipe.fps), 2);
-    let what = match format {
-        Format::Png | Format::Svg => format!("Picture ({width}x{height})"),
-        _ => format!("Video ({length_s} s, {width}x{height}, frames: {})", finished.frames),
-    };
-    super::announce(what, &finished.path, finished.earlier)
-}
-
-fn stopped() -> Error {
-    Error::other("stopped at your request; nothing was written")
-}
-
-/// With no budget for snapshots, memory stays the same however long the video.
-pub(super) fn run(heading: String, level: &Level) -> Run {
-    Run { heading, timeline: Timeline::with_budget(level, 0) }
 }
 
 impl Args {
@@ -200,90 +164,11 @@ impl Args {
             ..usual
         })
     }
-
-    fn runs(&self, level: &Level) -> Result<Vec<Run>> {
-        let variants: Vec<Variant> = self.compare.iter().map(|text| Variant::parse(text)).collect::<Result<_>>()?;
-        let levels = match &variants[..] {
-            [] => return Ok(vec![run(String::new(), level)]),
-            [other] => [level.clone(), other.of(level, &self.setup)?],
-            [one, other] => [one.of(level, &self.setup)?, other.of(level, &self.setup)?],
-            _ => return Err(Error::input("`--compare` shows two runs; give it once or twice")),
-        };
-        if levels[0] == levels[1] {
-            return Err(Error::input("`--compare` would show the same run twice; name something that differs"));
-        }
-        // Each heading gives that side's value of whatever either variant changes.
-        let heading = |level: &Level| {
-            let mut parts: Vec<String> = variants.iter().map(|variant| variant.value_in(level)).collect();
-            parts.dedup();
-            parts.join(", ")
-        };
-        Ok(levels.iter().map(|level| run(heading(level), level)).collect())
-    }
-}
-
-/// How one side of a comparison differs from the run that the other flags describe.
-enum Variant {
-    Preset(Preset),
-    Seed(u64),
-    Mice(usize),
-    Parameter(&'static Param, String),
-    Level(PathBuf),
-}
-
-impl Variant {
-    fn parse(text: &str) -> Result<Self> {
-        let not_whole = |_| Error::input(format!("`--compare {text}` needs a whole number after the `=`"));
-        Ok(match text.split_once('=').filter(|_| !Path::new(text).is_file()) {
-            Some(("preset", name)) => Self::Preset(name.parse()?),
-            Some(("seed", seed)) => Self::Seed(seed.parse().map_err(not_whole)?),
-            Some(("mice", count)) => Self::Mice(count.parse().map_err(not_whole)?),
-            Some((name, value)) => Self::Parameter(Param::named(name)?, value.into()),
-            None => text.parse().map_or_else(|_| Self::Level(text.into()), Self::Preset),
-        })
-    }
-
-    fn of(&self, level: &Level, setup: &Setup) -> Result<Level> {
-        let mut level = level.clone();
-        match self {
-            Self::Preset(preset) => level.set_preset(*preset),
-            Self::Seed(seed) => level.set_seed(*seed),
-            Self::Mice(count) => level.set_mice(*count)?,
-            Self::Parameter(parameter, value) => level.set(parameter.name, value)?,
-            Self::Level(source) => {
-                let mut setup = setup.clone();
-                setup.source = source.clone();
-                level = setup.level()?;
-            }
-        }
-        Ok(level)
-    }
-
-    fn value_in(&self, level: &Level) -> String {
-        match self {
-            Self::Preset(_) => format!("{} preset", level.preset.name()),
-            Self::Seed(_) => format!("seed {}", level.seed),
-            Self::Mice(_) => format!("mice = {}", level.mice()),
-            Self::Parameter(parameter, _) => {
-                format!("{} = {}", parameter.name, parameter.text((parameter.get)(&level.params)))
-            }
-            Self::Level(_) => level.name.clone(),
-        }
-    }
 }
 
 fn parse_speed(text: &str) -> Result<f64> {
     parse_number(text.trim_end_matches(['x', '×']))
         .ok_or_else(|| Error::input("a speed is a number, like 0.5 for slow motion or 10 for a time-lapse"))
-}
-
-pub(super) fn parse_size(text: &str) -> Result<[u32; 2]> {
-    let side = |digits: &str| digits.trim().parse::<u32>().ok();
-    let size = match text.strip_suffix('p').and_then(side) {
-        Some(height) => Some(((height.saturating_mul(8).div_ceil(9)) * 2, height)),
-        None => text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height))),
-    };
-    size.map(Into::into).ok_or_else(|| Error::input("write a size like 1280x720 or 1080p"))
 }
 
 fn parse_view(text: &str) -> Result<[f64; 4]> {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::record::{parse_size, write};
+use super::filming::{parse_size, write};
 use crate::error::Result;
 use crate::files::numbered;
 use crate::video::{Recipe, Sidecar};
@@ -35,10 +35,7 @@ pub(super) fn remake(args: &Args) -> Result<()> {
     let export = Sidecar::export_path(&args.source);
     let sidecar = Sidecar::open(export)?;
     if sidecar.version != env!("CARGO_PKG_VERSION") {
-        super::remark(format_args!(
-            "note: thigmo {} made this, and its mice may have moved otherwise",
-            sidecar.version
-        ));
+        super::note(format_args!("thigmo {} made this, and its mice may have moved otherwise", sidecar.version));
     }
     let Recipe { size, fps, .. } = sidecar.recipe;
     let recipe = Recipe { size: args.size.unwrap_or(size), fps: args.fps.unwrap_or(fps), ..sidecar.recipe.clone() };

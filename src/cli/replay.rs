@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::record::{run, write};
+use super::filming::{run, write};
 use super::tracks::TrackFlags;
 use crate::analysis::{Reading, Track};
 use crate::error::Result;
@@ -33,9 +33,9 @@ impl ReplayFlags {
             return Ok(None);
         }
         let reading = self.flags.reading(&self.tracks, level, None)?;
-        reading.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+        reading.remarks.iter().for_each(super::note);
         if reading.tracks.len() > MOST_REPLAYED {
-            super::remark(format_args!("note: only the first {MOST_REPLAYED} animals are replayed"));
+            super::note(format_args!("only the first {MOST_REPLAYED} animals are replayed"));
         }
         Ok(Some(reading))
     }

@@ -6,7 +6,6 @@ use super::advice;
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
-use crate::files::write_failed;
 use crate::level::{Level, MAX_MICE, params};
 use crate::results::{Checkpoint, Folder, Plan, Results, TrackFormat};
 use crate::sim::{EventKind, Simulation};
@@ -83,8 +82,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     );
     super::announce(what, &args.out, results.finish(&simulation, checkpoint.transpose()?)?)?;
     if let Some(t_s) = results.extinct_s() {
-        super::remark(format_args!(
-            "note: the population died out on day {}; pedigree.csv gives the causes",
+        super::note(format_args!(
+            "the population died out on day {}; pedigree.csv gives the causes",
             (t_s / DAY_S).ceil()
         ));
     }
@@ -147,11 +146,10 @@ fn begin(args: &Args) -> Result<(Results, Simulation)> {
         save_run: false,
     })?;
     let folder = Folder::claim(&args.out)?;
-    for note in advice::notes(&level, duration_s).map(String::from).chain(coarsened.filter(|_| args.sample.is_none())) {
-        super::remark(format_args!("note: {note}"));
-    }
+    advice::notes(&level, duration_s).for_each(super::note);
+    coarsened.into_iter().filter(|_| args.sample.is_none()).for_each(super::note);
     if let Some(aside) = folder.clear_drafts()? {
-        super::remark(format_args!("note: an unfinished run is kept as {}, and can be resumed there", aside.display()));
+        super::note(format_args!("an unfinished run is kept as {}, and can be resumed there", aside.display()));
     }
     Results::begin(folder, &level, plan)
 }
@@ -185,14 +183,7 @@ fn resume(args: &Args) -> Result<Option<(Results, Simulation)>> {
 
 /// With no LEVEL, the flags are tried on the checkpoint's, as on any level file.
 fn level_asked_for(setup: &Setup, of_checkpoint: &Level) -> Result<Level> {
-    if setup.source != Path::new(LEVEL_OF_CHECKPOINT) {
-        return setup.level();
-    }
-    let scratch = tempfile::tempdir().map_err(|error| write_failed(&std::env::temp_dir(), error))?;
-    let mut setup = setup.clone();
-    setup.source = scratch.path().join("level.ron");
-    of_checkpoint.save(&setup.source)?;
-    setup.level()
+    if setup.source == Path::new(LEVEL_OF_CHECKPOINT) { setup.reopen(of_checkpoint) } else { setup.level() }
 }
 
 /// Names something that `was` has and `now` has not.

@@ -10,7 +10,24 @@ use crate::units::parse_length;
 
 const USUAL_RELEASE: usize = 10;
 
-#[derive(clap::Args, Clone)]
+#[derive(clap::Args, Clone, Copy, Default, PartialEq)]
+pub(super) struct Threads {
+    /// How many cores to use; results do not depend on it [default: all]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+}
+
+impl Threads {
+    pub(super) fn given(self) -> Option<usize> {
+        self.threads.map(usize::from)
+    }
+
+    pub(super) fn count(self) -> usize {
+        self.given().unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+}
+
+#[derive(clap::Args, Default, PartialEq)]
 pub(super) struct Setup {
     /// A built-in level (see `thigmo levels`), a .ron file, or a map file
     #[arg(value_name = "LEVEL", default_value = builtin::DEFAULT)]
@@ -45,39 +62,56 @@ pub(super) struct Setup {
     /// Sets a parameter (see `thigmo params`); repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
-    /// How many cores to use; results do not depend on it [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    pub(super) threads: Threads,
     #[command(flatten, next_help_heading = "Maps")]
     pub(super) import: ImportOptions,
 }
 
 impl Setup {
     pub(super) fn level(&self) -> Result<Level> {
-        crate::sim::use_threads(self.threads());
-        let (mut level, remarks) = Level::open_with(&self.source, &self.import)?;
-        remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
-        if self.populate {
-            level.apply(&level.peopling().map_err(|error| error.in_file(&self.source))?)?;
-        }
+        self.open(&self.source)
+    }
+
+    /// The level at `source`, set up by the flags.
+    pub(super) fn open(&self, source: &Path) -> Result<Level> {
+        self.open_with(source, &self.import)
+    }
+
+    pub(super) fn open_with(&self, source: &Path, import: &ImportOptions) -> Result<Level> {
+        crate::sim::use_threads(self.threads.given());
+        let (level, remarks) = Level::open_with(source, import)?;
+        remarks.iter().for_each(super::note);
+        self.amend(level, source)
+    }
+
+    /// The same for a level that is open already.
+    pub(super) fn reopen(&self, level: &Level) -> Result<Level> {
+        crate::sim::use_threads(self.threads.given());
+        self.amend(self.import.apply_to_level(level.clone())?, level.name.as_ref())
+    }
+
+    fn amend(&self, mut level: Level, source: &Path) -> Result<Level> {
+        // Peopling gives the village's habits to wild mice alone, so the preset comes first.
         self.preset.into_iter().for_each(|preset| level.set_preset(preset));
+        if self.populate {
+            level.apply(&level.peopling().map_err(|error| error.in_file(source))?)?;
+        }
         self.params.iter().try_for_each(|file| level.set_from_file(file))?;
         self.seed.into_iter().for_each(|seed| level.set_seed(seed));
         self.choose_founders(&mut level)?;
         if self.populate {
-            super::remark(format_args!("note: peopled by rule ({})", level.inventory()));
+            super::note(format_args!("peopled by rule ({})", level.inventory()));
         }
         self.rules.iter().try_for_each(|file| level.set_navigator_rules(file))?;
         self.dt.iter().try_for_each(|dt| level.set("dt", dt))?;
-        for setting in &self.settings {
-            let (name, value) = name_and_value(setting)?;
-            level.set(name, value)?;
-        }
+        apply_settings(&self.settings, &mut level)?;
         Ok(level)
     }
 
-    pub(super) fn threads(&self) -> Option<usize> {
-        self.threads.map(usize::from)
+    /// Whether any flag would change the level.
+    pub(super) fn changes_level(&self) -> bool {
+        *self != Self { source: self.source.clone(), threads: self.threads, ..Self::default() }
     }
 
     /// What the flags set, by name, for a sweep to hold fixed.
@@ -98,6 +132,11 @@ impl Setup {
         }
         self.species.iter().try_for_each(|species| find_species(level, species).map(|id| level.set_species(id)))
     }
+}
+
+/// Does what `--set` says.
+pub(super) fn apply_settings(settings: &[String], level: &mut Level) -> Result<()> {
+    settings.iter().try_for_each(|setting| name_and_value(setting).and_then(|(name, value)| level.set(name, value)))
 }
 
 fn find_species(level: &mut Level, name_or_file: &Path) -> Result<SpeciesId> {

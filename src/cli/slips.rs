@@ -57,7 +57,8 @@ fn long_dash(words: &[String]) -> Option<String> {
 fn parted_unit(words: &[String]) -> Option<String> {
     words.array_windows().find_map(|[flag, number, unit]| {
         let joined = format!("{number}{unit}");
-        let is_parted = flag.starts_with("--") && number.parse::<f64>().is_ok() && unit.starts_with(char::is_alphabetic);
+        let is_parted =
+            flag.starts_with("--") && number.parse::<f64>().is_ok() && unit.starts_with(char::is_alphabetic);
         (is_parted && (parse_duration(&joined).is_ok() || parse_length(&joined, 1.0).is_some()))
             .then(|| format!("a number and its unit are one word; write `{flag} {joined}`"))
     })

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
-use crate::level::{Level, MAX_MICE, builtin};
+use crate::level::{MAX_MICE, builtin};
 use crate::results::TrackFormat;
 use crate::sweep::{Axis, Design, Factor, NamedLevel, Outcome, Plan, Pool, Shard, Sweep, Table, numbers_text, slurm};
 use crate::units::parse_duration;
@@ -85,10 +85,9 @@ pub(super) fn sweep(args: &Args) -> Result<()> {
     let others: Vec<Sweep> = args.merge.iter().flatten().map(|other| Sweep::open(other)).collect::<Result<_>>()?;
     let sweep = Sweep::begin(&args.out, &args.design()?)?;
     super::remark(sweep.design.size_text());
-    let notes = super::advice::notes(&sweep.design.level_of(0)?, sweep.design.plan().duration_s).collect::<Vec<_>>();
-    notes.into_iter().for_each(|note| super::remark(format_args!("note: {note}")));
+    super::advice::notes(&sweep.design.level_of(0)?, sweep.design.plan().duration_s).for_each(super::note);
     if args.slurm {
-        let pool = Pool { max_mice: args.max_mice, ..Pool::new(args.setup.threads().or(Some(1))) };
+        let pool = Pool { max_mice: args.max_mice, ..Pool::new(args.setup.threads.given().or(Some(1))) };
         if let Some(jobs) = slurm::submit(&sweep, &pool, args.tasks.map(usize::from), &args.sbatch)? {
             let slurm::Submitted { array, tasks, merge } = jobs;
             let what =
@@ -99,15 +98,12 @@ pub(super) fn sweep(args: &Args) -> Result<()> {
         others.iter().try_for_each(|other| sweep.adopt(other))?;
     } else {
         let progress = Progress::in_words();
-        let pool = Pool { max_mice: args.max_mice, ..Pool::new(args.setup.threads()) };
+        let pool = Pool { max_mice: args.max_mice, ..Pool::new(args.setup.threads.given()) };
         let shard = args.shard.unwrap_or(Shard::WHOLE);
         let headway = pool.work(&sweep, shard, |headway| progress.go_on_saying(headway.share(), headway))?;
         drop(progress);
         if headway.earlier > 0 {
-            super::remark(format_args!(
-                "note: {} of them had finished before, and were not run again",
-                headway.earlier
-            ));
+            super::note(format_args!("{} of them had finished before, and were not run again", headway.earlier));
         }
         if args.shard.is_some() {
             let what = format!("Shard {}/{}: {} of {} runs done", shard.nth, shard.of, headway.done, headway.runs);
@@ -159,7 +155,7 @@ impl Args {
             }
         }
         let file = self.plan_file()?;
-        let mut plan = file.as_ref().map_or(Ok(Plan::default()), |file| Plan::read(file, &|it| self.level(it)))?;
+        let mut plan = file.as_ref().map_or(Ok(Plan::default()), |file| Plan::read(file, &|it| self.setup.open(it)))?;
         let level = Some(&self.setup.source).filter(|source| file.is_none() && *source != Path::new(PLAN_OF_FOLDER));
         let sources = match (level, levels) {
             (Some(_), Some(_)) => {
@@ -169,8 +165,10 @@ impl Args {
             (None, levels) => levels.or_else(|| file.is_none().then(|| vec![builtin::DEFAULT.into()])),
         };
         if let Some(sources) = sources {
-            plan.levels =
-                sources.iter().map(|it| Ok(NamedLevel::from_source(it, self.level(it)?))).collect::<Result<_>>()?;
+            plan.levels = sources
+                .iter()
+                .map(|it| Ok(NamedLevel::from_source(it, self.setup.open(it)?)))
+                .collect::<Result<_>>()?;
         }
         plan.overrule(flags);
         plan.duration_s = self.duration_s.unwrap_or(plan.duration_s);
@@ -201,11 +199,5 @@ impl Args {
             .find_map(|folder| Sweep::plan_in(folder))
             .map(Some)
             .ok_or_else(|| Error::input(cause).in_file(&self.out))
-    }
-
-    fn level(&self, source: &Path) -> Result<Level> {
-        let mut setup = self.setup.clone();
-        setup.source = source.into();
-        setup.level()
     }
 }

@@ -20,7 +20,7 @@ pub(super) fn level(given: Option<&Path>, tracks: &[PathBuf]) -> Result<Level> {
     let source = given.map_or_else(
         || {
             let source = tracks.first().and_then(beside).filter(|file| file.is_file()).unwrap_or(USUAL_LEVEL.into());
-            super::remark(format_args!("note: there is no --level, so it is taken to be {}", source.display()));
+            super::note(format_args!("there is no --level, so it is taken to be {}", source.display()));
             source
         },
         PathBuf::from,
@@ -54,7 +54,7 @@ pub(super) struct TrackFlags {
     #[arg(long, alias = "bodypart", value_name = "NAME", value_delimiter = ',')]
     body_part: Vec<String>,
     /// A point found with less likelihood than this is missing
-    #[arg(long, aliases = ["min-likelihood", "pcutoff"], value_name = "P", value_parser = share, default_value = "0.6")]
+    #[arg(long, aliases = ["min-likelihood", "pcutoff"], value_name = "P", value_parser = share, default_value_t = ReadOptions::default().likelihood)]
     likelihood: f64,
     /// The species to read from a tracks.csv, or `all` [default: all but cat, person and vehicle]
     #[arg(id = "track_species", long = "species", value_name = "NAME", value_delimiter = ',')]
@@ -65,7 +65,7 @@ impl TrackFlags {
     /// Every animal in the files, in the level's metres. Remarks are printed.
     pub(super) fn read(&self, files: &[PathBuf], level: &Level) -> Result<Vec<Track>> {
         let reading = self.reading(files, level, None)?;
-        reading.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+        reading.remarks.iter().for_each(super::note);
         Ok(reading.tracks)
     }
 
@@ -90,13 +90,13 @@ impl TrackFlags {
 #[command(next_help_heading = "Definitions")]
 pub(super) struct MethodFlags {
     /// Drops this much from the start of a real track
-    #[arg(long, value_name = "TIME", value_parser = time, default_value = "0.5s")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "0.5s")]
     skip: f64,
     /// Drops a row this far from the median of the five round it, as a tracker's jump
     #[arg(long, value_name = "LENGTH", value_parser = length, default_value = "3cm")]
     jump: f64,
     /// Bridges gaps up to this long, and leaves longer ones out
-    #[arg(long, value_name = "TIME", value_parser = time, default_value = "2s")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "2s")]
     max_gap: f64,
     /// Resamples tracks this often, which smooths them
     #[arg(long, value_name = "TIME", value_parser = step, default_value = "0.2s")]
@@ -146,10 +146,6 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 
 fn share(text: &str) -> Result<f64, &'static str> {
     parse_number(text).filter(|share| (0.0..=1.0).contains(share)).ok_or("give a number from 0 to 1")
-}
-
-fn time(text: &str) -> Result<f64> {
-    parse_duration(text)
 }
 
 fn step(text: &str) -> Result<f64, &'static str> {

@@ -8,8 +8,12 @@ use crate::timeline::Timeline;
 
 pub(super) fn open(setup: &Setup, real: &super::replay::ReplayFlags) -> Result<()> {
     let saved_run = Timeline::is_saved_run(&setup.source);
+    if saved_run && setup.changes_level() {
+        let cause = "a saved run has its own level and settings; leave out the flags, and change it in the window";
+        return Err(Error::input(cause).in_file(&setup.source));
+    }
     // A broken level is told so at once, with or without a display.
-    let level = if saved_run { Level::open(crate::level::builtin::DEFAULT)? } else { setup.level()? };
+    let level = if saved_run { setup.open(crate::level::builtin::DEFAULT.as_ref())? } else { setup.level()? };
     if saved_run && real.is_given() {
         return Err(Error::input("`--tracks` needs a level; with a saved run, load them in the Analysis panel"));
     }
@@ -26,7 +30,7 @@ pub(super) fn open(setup: &Setup, real: &super::replay::ReplayFlags) -> Result<(
         return Err(Error::other(format!("the window cannot open: {reason}; `thigmo record` takes the same --tracks")));
     }
     super::say(format_args!("The window cannot open: {reason}. Recording a video of {} instead.", level.name))?;
-    super::record::demo(&level)
+    super::filming::demo(&level)
 }
 
 /// Whether the window closed normally, or why it could not open.

@@ -7,6 +7,7 @@ use crate::error::{Error, Result};
 use crate::map::{Map, Point};
 use crate::units::trimmed;
 
+/// A rodent's sex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Sex {
     #[serde(alias = "female", alias = "FEMALE")]
@@ -16,6 +17,7 @@ pub enum Sex {
 }
 
 impl Sex {
+    /// Its word in `tracks.csv`.
     pub fn name(self) -> &'static str {
         if self == Self::Female { "female" } else { "male" }
     }

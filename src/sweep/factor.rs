@@ -152,7 +152,7 @@ impl Factor {
         }
     }
 
-    pub(super) fn apply(&self, value: f64, level: &mut Level) -> Result<()> {
+    pub(crate) fn apply(&self, value: f64, level: &mut Level) -> Result<()> {
         match self {
             Self::Level => {}
             Self::Preset => level.set_preset(Preset::ALL[value as usize]),

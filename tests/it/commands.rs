@@ -2,8 +2,10 @@
 
 use std::fs;
 
+use thigmo::internal::analysis::{Bands, Method};
+
 use crate::plan::Plan;
-use crate::support::{commands, help, refuses, scratch, succeeds, table};
+use crate::support::{commands, help, refuses, scratch, succeeds, table, thigmo};
 
 #[test]
 fn run_writes_the_promised_files_and_columns() {
@@ -184,7 +186,10 @@ fn each_shell_gets_completions_of_every_command() {
     let folder = scratch();
     for shell in ["bash", "zsh", "fish", "powershell", "elvish"] {
         let script = succeeds(folder.path(), &format!("completions {shell}"));
-        assert!(commands().iter().all(|command| script.contains(command)) && script.contains("wall-thickness"), "{shell}");
+        assert!(
+            commands().iter().all(|command| script.contains(command)) && script.contains("wall-thickness"),
+            "{shell}"
+        );
     }
     assert!(refuses(folder.path(), "completions dos").contains("bash"));
 }
@@ -202,4 +207,65 @@ fn bash_completes_a_command_and_a_flag() {
         let output = std::process::Command::new("bash").args(["-c", &press_tab]).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stdout).trim(), offered);
     }
+}
+
+#[test]
+fn only_wild_mice_get_the_villages_habits() {
+    let folder = scratch();
+    for (preset, has_habits) in [("wild", true), ("lab", false), ("paper", false)] {
+        succeeds(folder.path(), &format!("import open-field --populate --preset {preset} --out {preset}.ron"));
+        let text = fs::read_to_string(folder.path().join(format!("{preset}.ron"))).unwrap();
+        assert_eq!(text.contains("meal_interval_s"), has_habits, "{preset}");
+    }
+}
+
+#[test]
+fn a_trait_can_be_compared_and_each_side_is_headed_by_its_value() {
+    let folder = scratch();
+    for name in ["embryos", "house_mouse.embryos"] {
+        succeeds(folder.path(), &format!("record enclosure --set embryos=3 --compare {name}=7 --out pair.svg"));
+        let picture = fs::read_to_string(folder.path().join("pair.svg")).unwrap();
+        assert!([3, 7].iter().all(|value| picture.contains(&format!(">{name} = {value}<"))), "{name}");
+    }
+}
+
+#[test]
+fn flags_that_a_saved_run_would_ignore_are_refused() {
+    let folder = scratch();
+    succeeds(folder.path(), "run open-field --for 1s --save-run --out .");
+    for flags in ["--mice 50", "--set nope=1", "--cell 0.02"] {
+        assert!(refuses(folder.path(), &format!("run.thigmo {flags}")).contains("leave out the flags"), "{flags}");
+    }
+    assert_eq!(thigmo(folder.path(), "run.thigmo --threads 1").status.code(), Some(1));
+}
+
+#[test]
+fn the_species_to_replay_is_apart_from_that_to_simulate() {
+    let folder = scratch();
+    succeeds(folder.path(), "run open-field --for 3s --out trial");
+    let record = "record open-field --species black_rat --tracks trial --size 320x200 --out pair.svg";
+    succeeds(folder.path(), &format!("{record} --track-species all"));
+    refuses(folder.path(), &format!("{record} --track-species cat"));
+}
+
+#[test]
+fn analyse_has_the_definitions_that_the_window_has() {
+    let (folder, method, bands) = (scratch(), Method::default(), Bands::default());
+    let flags = format!(
+        "--skip {} --jump {} --step {} --max-gap {} --pause-speed {} --wall-band {} --corner-band {} --centre-band {}",
+        method.skip_s,
+        method.jump_m,
+        method.step_s,
+        method.max_gap_s,
+        method.pause_m_s,
+        bands.wall_m,
+        bands.corner_m,
+        bands.centre_m
+    );
+    succeeds(folder.path(), "run open-field --for 20s --out trial");
+    let [usual, given] = ["", &flags].map(|flags| {
+        succeeds(folder.path(), &format!("analyse trial {flags} --out figures"));
+        fs::read(folder.path().join("figures/report.html")).unwrap()
+    });
+    assert!(usual == given);
 }

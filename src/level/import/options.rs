@@ -71,7 +71,7 @@ pub struct Scale {
 
 impl ImportOptions {
     /// What the options mean for a level that needs no importing.
-    pub(in crate::level) fn apply_to_level(&self, mut level: Level) -> Result<Level> {
+    pub(crate) fn apply_to_level(&self, mut level: Level) -> Result<Level> {
         self.check()?;
         self.check_use(&[])?;
         if !self.terrains.is_empty() {

@@ -21,7 +21,8 @@ fn modules_named(text: &str, depth: usize) -> BTreeSet<String> {
                 _ => {}
             }
         }
-        let name = |start: usize| path[start..].trim_start().split(|it: char| !(it.is_alphanumeric() || it == '_')).next();
+        let name =
+            |start: usize| path[start..].trim_start().split(|it: char| !(it.is_alphanumeric() || it == '_')).next();
         names.extend(starts.into_iter().filter_map(name).filter(|name| !name.is_empty()).map(String::from));
     }
     names
@@ -36,13 +37,16 @@ fn imports_are_found_however_they_are_written() {
 #[test]
 fn imports_point_down_the_table_of_folders() {
     let page = Page::open("docs/architecture.md");
-    let order = Vec::from_iter(page.text.lines().filter_map(|row| Some(row.strip_prefix("| `")?.split_once("/` |")?.0)));
+    let order =
+        Vec::from_iter(page.text.lines().filter_map(|row| Some(row.strip_prefix("| `")?.split_once("/` |")?.0)));
     let row_of = |module: &str| order.iter().position(|folder| *folder == module);
     for folder in &order {
         assert!(root().join("src").join(folder).is_dir(), "there is no src/{folder}/");
     }
     let mut upward = Vec::new();
-    for file in files_under("src").iter().filter(|file| !["src/lib.rs", "src/main.rs"].map(Path::new).contains(&&***file)) {
+    for file in
+        files_under("src").iter().filter(|file| !["src/lib.rs", "src/main.rs"].map(Path::new).contains(&&***file))
+    {
         let parts = Vec::from_iter(file.iter().skip(1).map(|part| part.to_str().unwrap()));
         // The loose files at the top of `src/` are below every folder.
         let own = if parts.len() == 1 { Some(order.len()) } else { row_of(parts[0]) };

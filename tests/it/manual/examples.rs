@@ -143,7 +143,8 @@ fn numbers_wanted(page: &str, here: &Path) -> Vec<f64> {
     match page {
         "docs/experiments.md" => {
             let runs = table(here.join("sight/results.csv"));
-            let mean = |runs: &[Row]| runs.iter().map(|run| run.number("events_sighting")).sum::<f64>() / runs.len() as f64;
+            let mean =
+                |runs: &[Row]| runs.iter().map(|run| run.number("events_sighting")).sum::<f64>() / runs.len() as f64;
             let means = Vec::from_iter(runs.chunk_by(|a, b| a.text("point") == b.text("point")).map(mean));
             assert!(means.len() == 3 && means[0] != means[2]);
             succeeds(here, "run enclosure --out plain");
@@ -167,7 +168,11 @@ fn the_scripts_run_and_read_the_right_numbers() {
         let (desk, printed) = analyse(&page);
         for wanted in numbers_wanted(&page.name, desk.path()) {
             for numbers in &printed {
-                assert!(numbers.iter().any(|it| (it - wanted).abs() < 1e-4), "{}: no {wanted} in {numbers:?}", page.name);
+                assert!(
+                    numbers.iter().any(|it| (it - wanted).abs() < 1e-4),
+                    "{}: no {wanted} in {numbers:?}",
+                    page.name
+                );
                 compared += 1;
             }
         }

@@ -20,7 +20,8 @@ fn root() -> &'static Path {
 /// At any depth, from the root and in order.
 fn files_under(folder: impl AsRef<Path>) -> Vec<PathBuf> {
     let entries = fs::read_dir(root().join(&folder)).unwrap().map(|it| folder.as_ref().join(it.unwrap().file_name()));
-    let mut files = Vec::from_iter(entries.flat_map(|it| if root().join(&it).is_dir() { files_under(it) } else { vec![it] }));
+    let mut files =
+        Vec::from_iter(entries.flat_map(|it| if root().join(&it).is_dir() { files_under(it) } else { vec![it] }));
     files.sort();
     files
 }
@@ -52,7 +53,8 @@ impl Page {
     fn all() -> Vec<Self> {
         let of_help = |command: &str| {
             let (name, help) = (format!("thigmo {command} --help"), help(command));
-            let (flags, examples) = help.split_once("\nExamples:\n").unwrap_or_else(|| panic!("{name} has no examples"));
+            let (flags, examples) =
+                help.split_once("\nExamples:\n").unwrap_or_else(|| panic!("{name} has no examples"));
             let (examples, closing) = examples.split_once("\n\n").unwrap_or((examples, ""));
             assert!(examples.contains(format!("thigmo {command}").trim()), "{name} has no example of its own");
             Self { name, text: format!("{flags}\n```sh\n{examples}\n```\n{closing}") }

@@ -44,7 +44,8 @@ fn rasters() -> Vec<File> {
 
 fn features() -> Vec<File> {
     // A step is about a metre.
-    let degrees = |corners: &[[f64; 2]]| Vec::from_iter(corners.iter().map(|[x, y]| [1e-5 * x - 14.4, 1e-5 * y + 16.5]));
+    let degrees =
+        |corners: &[[f64; 2]]| Vec::from_iter(corners.iter().map(|[x, y]| [1e-5 * x - 14.4, 1e-5 * y + 16.5]));
     let square = |x: f64| degrees(&[[x, 5.0], [x, 13.0], [x + 8.0, 13.0], [x + 8.0, 5.0], [x, 5.0]]);
     let (house, garden, road) = (square(2.0), square(14.0), degrees(&[[0.0, 0.0], [30.0, 0.0]]));
     let geojson = |kind: &str, coordinates| json!({"type": kind, "coordinates": coordinates}).to_string().into_bytes();
