@@ -10,7 +10,7 @@ use crate::map::Passage;
 const EXAMPLES: &str = "\
 Examples:
   thigmo export house --out house.png      # a pixel for each cell
-  thigmo export village --out village.asc  # for a GIS";
+  thigmo export granary --out granary.asc  # for a GIS";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

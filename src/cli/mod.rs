@@ -38,8 +38,8 @@ Examples:
   thigmo record house --for 30s --out demo.mp4  # make a video
   thigmo run --help                             # each command has more examples
 
-  The window also takes the map flags of `thigmo import`, and the flags with which
-  `thigmo record` reads tracks.";
+The window also takes the map flags of `thigmo import`, and the flags with which
+`thigmo record` reads tracks.";
 
 /// Mice that keep to walls. With no command, it opens the window.
 #[derive(Parser)]

@@ -54,7 +54,7 @@ fn every_source_file_and_flag_that_a_page_names_exists() {
     let sources = ["src", "tests", "benches"].map(files_under).concat();
     let helps = String::from_iter(commands().iter().map(|command| help(command)));
     let flags = BTreeSet::from_iter(helps.split(|letter: char| !(letter.is_alphabetic() || letter == '-')));
-    let of_others = ["--release", "--no-default-features", "--ignored", "--version"];
+    let of_others = ["--", "--release", "--no-default-features", "--ignored", "--version"];
     let mut missing = Vec::new();
     for page in Page::written() {
         for span in page.code().into_iter().filter(|code| code.language.is_none()) {
