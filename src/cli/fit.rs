@@ -3,13 +3,22 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::progress::Progress;
+use super::progress::{Progress, stopped};
+use super::setup::Threads;
 use super::tracks::{self, MethodFlags, TrackFlags};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::files::{Draft, write_failed};
 use crate::fit::Request;
 
+const EXAMPLES: &str = "\
+Examples:
+  # Fit to the tracks in a folder, given the floor's corners in pixels
+  thigmo fit real/ --corners 292,688,901,660,871,73,285,81 --out fitted.ron
+  # Put the fitted mice in a house
+  thigmo run house --params fitted.ron --out trial";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// Track files, or the folders of runs. Each animal is taken to be alone, and just put down
     #[arg(value_name = "TRACKS", required = true)]
@@ -18,14 +27,13 @@ pub(super) struct Args {
     #[arg(long, value_name = "LEVEL")]
     level: Option<PathBuf>,
     /// The parameter file to write, for --params
-    #[arg(long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE")]
     out: PathBuf,
     /// Chooses the random numbers; the same seed gives the same fit
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
-    /// How many cores to use; the fit does not depend on it [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten)]
     reading: TrackFlags,
     #[command(flatten)]
@@ -41,13 +49,13 @@ pub(super) fn fit(args: &Args) -> Result<()> {
         method: args.definitions.method(),
         bands: args.definitions.bands(),
         seed: args.seed,
-        threads: crate::parallel::cores(args.threads),
+        threads: args.threads.count(),
     };
     let progress = Progress::begin("Fitting");
     let fit = crate::fit::fit(&tracks, &request, &|share| progress.go_on(share))?;
     drop(progress);
-    let fit = fit.ok_or_else(|| Error::other("stopped at your request; nothing was written"))?;
-    fit.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+    let fit = fit.ok_or_else(stopped)?;
+    fit.remarks.iter().for_each(super::note);
     draft.write_all(fit.to_ron(&level.name).as_bytes()).map_err(|error| write_failed(&args.out, error))?;
     let earlier = draft.finish_keeping_earlier()?;
     super::say(fit.report())?;

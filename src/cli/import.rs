@@ -8,10 +8,22 @@ use crate::files::Draft;
 use crate::level::Level;
 use crate::units::length_text;
 
+const EXAMPLES: &str = "\
+Examples:
+  # A floor plan 12 m wide
+  thigmo import plan.png --width 12 --out barn.ron
+  # A grid of codes
+  thigmo import pens.txt --terrain 7=wall --cell 0.5 --out pens.ron
+  # Footprints from a GIS, with doors, food, mice, people and cats added
+  thigmo import village.shp --doors --populate --out village.ron
+  # A built-in level, to edit
+  thigmo import house --out my-house.ron";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub(super) struct Args {
     /// The level file to write
-    #[arg(long, value_name = "FILE.ron")]
+    #[arg(short, long, value_name = "FILE.ron")]
     out: PathBuf,
     #[command(flatten)]
     setup: Setup,
@@ -25,9 +37,9 @@ pub(super) fn import(args: &Args) -> Result<()> {
         let cause = "a level's name must end in .ron; `thigmo export` writes other formats";
         return Err(Error::input(cause).in_file(&args.out));
     }
-    let mut setup = args.setup.clone();
-    setup.import.layers.splice(..0, args.more.iter().cloned());
-    let level = setup.level()?;
+    let mut options = args.setup.import.clone();
+    options.layers.splice(..0, args.more.iter().cloned());
+    let level = args.setup.open_with(&args.setup.source, &options)?;
     let [width, height] = level.map().size_m().to_array().map(length_text);
     let what = format!("Level of {width} by {height}, in cells of {}", length_text(level.map().cell_m()));
     super::announce(what, &args.out, Draft::holding(&args.out, level.to_ron().as_bytes())?.finish_keeping_earlier()?)

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::progress::Progress;
-use super::setup::{name_and_value, parse_place};
+use super::setup::{Threads, apply_settings, parse_place};
 use crate::error::{Error, Result, suggest};
 use crate::files::{check_folder, decode_text, read_bytes, write_together};
 use crate::level::{ImportOptions, builtin};
@@ -14,10 +14,14 @@ use crate::trials::{Course, Pilot, Seeds, Workers, picture, tables};
 
 const EXAMPLES: &str = "\
 Examples:
-  thigmo navigate nav-maze --navigator all --out maze     every navigator, from the mouse to the food
-  thigmo navigate town.map --from 2.5,3.5 --to 40,18.5    any map, in metres from its bottom left
-  thigmo navigate Berlin_1_256.scen                       a Moving AI scenario, with its map beside it
-  thigmo navigate --paper                                 the evaluation of Jaafar and McKenzie (2008)";
+  # Every navigator, from the level's mouse to its food
+  thigmo navigate nav-maze --navigator all --out paths
+  # Any map, in metres from its bottom left
+  thigmo navigate town.map --from 2.5,3.5 --to 40,18.5 --out town
+  # A Moving AI scenario, with its map beside it
+  thigmo navigate Berlin_1_256.scen --out berlin
+  # The evaluation of Jaafar and McKenzie (2008)
+  thigmo navigate --paper --out paper";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -32,7 +36,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     runs: Option<u32>,
     /// The folder for the results
-    #[arg(long, value_name = "DIR", default_value = "navigation")]
+    #[arg(short, long, value_name = "DIR", default_value = "navigation")]
     out: PathBuf,
     /// The start, in metres [default: near the level's first mouse]
     #[arg(long, value_name = "X,Y", value_parser = parse_place, allow_hyphen_values = true)]
@@ -55,9 +59,8 @@ pub(super) struct Args {
     /// Sets a parameter, such as optimism, sensor_noise, sensor_cell_m or escape; repeatable
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
-    /// How many cores to use; results do not depend on it [default: all]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    threads: Option<u16>,
+    #[command(flatten)]
+    threads: Threads,
     #[command(flatten, next_help_heading = "Maps")]
     import: ImportOptions,
 }
@@ -83,8 +86,7 @@ pub(super) fn navigate(args: &Args) -> Result<()> {
     // A lone mouse has no use for more, and the runs themselves take the cores.
     crate::sim::use_threads(Some(1));
     let progress = Progress::begin("Navigating");
-    let threads = crate::parallel::cores(args.threads);
-    let workers = Workers { threads, go_on: &|share| progress.go_on(share) };
+    let workers = Workers { threads: args.threads.count(), go_on: &|share| progress.go_on(share) };
     let names = Vec::from_iter(pilots.iter().map(Pilot::name));
     let (runs, paths, more, words) = if args.paper {
         let evaluation = Evaluation::run(courses, &pilots, &workers)?;
@@ -126,10 +128,7 @@ fn pilots(names: &[String]) -> Result<Vec<Pilot>> {
 fn course(source: &Path, args: &Args) -> Result<Course> {
     let seeds = Seeds { first: args.seed, runs: args.runs.map(|runs| runs as usize) };
     let (mut course, remarks) = Course::open(source, &args.import, [args.from, args.to], seeds)?;
-    remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
-    for setting in &args.settings {
-        let (name, value) = name_and_value(setting)?;
-        course.level.set(name, value)?;
-    }
+    remarks.iter().for_each(super::note);
+    apply_settings(&args.settings, &mut course.level)?;
     Ok(course)
 }

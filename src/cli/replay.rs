@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::record::{run, write};
+use super::filming::{run, write};
 use super::tracks::TrackFlags;
 use crate::analysis::{Reading, Track};
 use crate::error::Result;
@@ -11,8 +11,9 @@ use crate::level::Level;
 use crate::scene::{MOST_REPLAYED, Replay};
 use crate::video::Recipe;
 
+// Beside these flags, --species is that of the simulated mice.
 #[derive(clap::Args)]
-#[command(next_help_heading = "Reading tracks")]
+#[command(next_help_heading = "Reading tracks", mut_arg("track_species", |flag| flag.long("track-species")))]
 pub(super) struct ReplayFlags {
     /// Replays the real animals in these files, or folders, beside the simulated ones
     #[arg(long, value_name = "TRACKS", num_args = 1..)]
@@ -32,9 +33,9 @@ impl ReplayFlags {
             return Ok(None);
         }
         let reading = self.flags.reading(&self.tracks, level, None)?;
-        reading.remarks.iter().for_each(|remark| super::remark(format_args!("note: {remark}")));
+        reading.remarks.iter().for_each(super::note);
         if reading.tracks.len() > MOST_REPLAYED {
-            super::remark(format_args!("note: only the first {MOST_REPLAYED} animals are replayed"));
+            super::note(format_args!("only the first {MOST_REPLAYED} animals are replayed"));
         }
         Ok(Some(reading))
     }

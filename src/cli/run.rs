@@ -6,7 +6,7 @@ use super::advice;
 use super::progress::Progress;
 use super::setup::Setup;
 use crate::error::{Error, Result};
-use crate::files::{shell_word, write_failed};
+use crate::files::shell_word;
 use crate::level::{Level, MAX_MICE, params};
 use crate::results::{Checkpoint, Folder, Plan, Results, TrackFormat};
 use crate::sim::{EventKind, Simulation};
@@ -19,14 +19,25 @@ const USUAL_MAX_MICE: usize = 50_000;
 /// What LEVEL reads as when `--resume` is given none.
 const LEVEL_OF_CHECKPOINT: &str = "<checkpoint>";
 
+const EXAMPLES: &str = "\
+Examples:
+  # Ten minutes of tracks and events, in the folder `trial`
+  thigmo run enclosure --for 10min --out trial
+  # Forty mice that see 1 m, with a row each second
+  thigmo run house --mice 40 --set perception_m=1 --sample 1s --out crowd
+  # A year in long steps, and then a second one
+  thigmo run village --dt 1h --for 365d --checkpoint 30d --out years
+  thigmo run --resume --for 730d --out years";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 #[command(mut_arg("source", |level| level.default_value_if("resume", "true", LEVEL_OF_CHECKPOINT)))]
 pub(super) struct Args {
-    /// How much time to simulate, like 90s, 10min, 2h or 7d [default: 10min]
+    /// How much time to simulate, like 90s, 10min, 2h, 7d or 1y [default: 10min]
     #[arg(long = "for", value_name = "TIME", value_parser = parse_duration, allow_hyphen_values = true)]
     duration_s: Option<f64>,
     /// The folder for the results
-    #[arg(long, value_name = "DIR")]
+    #[arg(short, long, value_name = "DIR")]
     out: PathBuf,
     /// The time between rows of tracks.csv, or `none` for no tracks [default: 0.2s, or more for long steps or runs]
     #[arg(long, value_name = "TIME", allow_hyphen_values = true)]
@@ -72,8 +83,8 @@ pub(super) fn run(args: &Args) -> Result<()> {
     );
     super::announce(what, &args.out, results.finish(&simulation, checkpoint.transpose()?)?)?;
     if let Some(t_s) = results.extinct_s() {
-        super::remark(format_args!(
-            "note: the population died out on day {}; pedigree.csv gives the causes",
+        super::note(format_args!(
+            "the population died out on day {}; pedigree.csv gives the causes",
             (t_s / DAY_S).ceil()
         ));
     }
@@ -136,11 +147,10 @@ fn begin(args: &Args) -> Result<(Results, Simulation)> {
         save_run: false,
     })?;
     let folder = Folder::claim(&args.out)?;
-    for note in advice::notes(&level, duration_s).map(String::from).chain(coarsened.filter(|_| args.sample.is_none())) {
-        super::remark(format_args!("note: {note}"));
-    }
+    advice::notes(&level, duration_s).for_each(super::note);
+    coarsened.into_iter().filter(|_| args.sample.is_none()).for_each(super::note);
     if let Some(aside) = folder.clear_drafts()? {
-        super::remark(format_args!("note: an unfinished run is kept as {}, and can be resumed there", aside.display()));
+        super::note(format_args!("an unfinished run is kept as {}, and can be resumed there", aside.display()));
     }
     Results::begin(folder, &level, plan)
 }
@@ -174,14 +184,7 @@ fn resume(args: &Args) -> Result<Option<(Results, Simulation)>> {
 
 /// With no LEVEL, the flags are tried on the checkpoint's, as on any level file.
 fn level_asked_for(setup: &Setup, of_checkpoint: &Level) -> Result<Level> {
-    if setup.source != Path::new(LEVEL_OF_CHECKPOINT) {
-        return setup.level();
-    }
-    let scratch = tempfile::tempdir().map_err(|error| write_failed(&std::env::temp_dir(), error))?;
-    let mut setup = setup.clone();
-    setup.source = scratch.path().join("level.ron");
-    of_checkpoint.save(&setup.source)?;
-    setup.level()
+    if setup.source == Path::new(LEVEL_OF_CHECKPOINT) { setup.reopen(of_checkpoint) } else { setup.level() }
 }
 
 /// Names something that `was` has and `now` has not.

@@ -7,6 +7,8 @@ mod fit;
 mod hardening;
 mod import;
 mod levels;
+#[cfg(unix)]
+mod manual;
 mod model;
 mod navigation;
 mod plan;
