@@ -23,7 +23,7 @@ impl Threads {
     }
 
     pub(super) fn count(self) -> usize {
-        self.given().unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from))
+        crate::parallel::cores(self.threads)
     }
 }
 

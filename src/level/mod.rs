@@ -179,6 +179,10 @@ impl Level {
         Ok(())
     }
 
+    pub(crate) fn has_people(&self) -> bool {
+        self.things.iter().any(|thing| matches!(thing, Thing::Person { .. }))
+    }
+
     pub(crate) fn mice(&self) -> usize {
         self.things.iter().map(Thing::mice).fold(0, usize::saturating_add)
     }

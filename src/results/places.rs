@@ -9,9 +9,9 @@ use super::streams::{map_cells, map_headings, measure, or_blank};
 use super::table::Table;
 use crate::error::Result;
 use crate::files::Draft;
-use crate::level::{Level, Thing, export};
+use crate::level::{Level, export};
 use crate::map::{Cell, CellBox, Point};
-use crate::sim::{Contact, Simulation};
+use crate::sim::{Contact, RiskMap, Simulation};
 use crate::table_text::text_field;
 use crate::units::{DAY_S, trimmed};
 
@@ -66,31 +66,23 @@ fn first_arrival(simulation: &Simulation, folder: &Folder) -> Result<()> {
     raster(simulation.level(), FIRST_ARRIVAL.map(|name| folder.draft(name)), size, f64::from(side) * map.cell_m(), days)
 }
 
-fn has_people(level: &Level) -> bool {
-    level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }))
-}
-
 fn risk(simulation: &Simulation, folder: &Folder) -> Result<()> {
-    let human = has_people(simulation.level()).then_some((RISK_HUMAN, "human"));
-    let mut rasters = [(RISK_RODENT, "rodent")].into_iter().chain(human);
-    rasters.try_for_each(|(names, whom)| risk_of(simulation, whom, names.map(|name| folder.draft(name))))
+    let human = simulation.level().has_people().then_some((RISK_HUMAN, true));
+    let mut rasters = [(RISK_RODENT, false)].into_iter().chain(human);
+    rasters.try_for_each(|(names, with_people)| risk_of(simulation, with_people, names.map(|name| folder.draft(name))))
 }
 
 /// One raster on its own, as the Risk overlay shows it: contacts with people or, with none, between rodents.
 pub(crate) fn write_risk(simulation: &Simulation, path: &Path) -> Result<()> {
-    let whom = if has_people(simulation.level()) { "human" } else { "rodent" };
-    risk_of(simulation, whom, [path.into(), path.with_extension("prj")])
+    risk_of(simulation, simulation.level().has_people(), [path.into(), path.with_extension("prj")])
 }
 
-fn risk_of(simulation: &Simulation, whom: &str, files: [PathBuf; 2]) -> Result<()> {
+fn risk_of(simulation: &Simulation, with_people: bool, files: [PathBuf; 2]) -> Result<()> {
     let (level, risk) = (simulation.level(), simulation.risk_map());
     let cell = |column: usize, row: usize| Cell::new(column as i32, row as i32);
     let squares: HashMap<_, _> =
         risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
-    let count = |square: Cell| {
-        let counts = squares.get(&square).into_iter().flatten().zip(Contact::KINDS);
-        Some(counts.filter(|(_, kind)| kind.starts_with(whom)).map(|(&count, _)| u64::from(count)).sum::<u64>())
-    };
+    let count = |square: Cell| Some(squares.get(&square).map_or(0, |counts| RiskMap::total(counts, with_people)));
     raster(level, files, cell(risk.columns, risk.rows), risk.side_m, count)
 }
 

@@ -88,7 +88,7 @@ impl Counts {
     fn add(&mut self, animal: &Animal) {
         self.females += usize::from(animal.sex == Sex::Female);
         self.pregnant += usize::from(animal.condition == Condition::Pregnant);
-        self.asleep += usize::from(animal.motion == "asleep");
+        self.asleep += usize::from(animal.is_asleep());
         self.juveniles += usize::from(animal.stage == Stage::Juvenile);
         self.pups += usize::from(animal.stage == Stage::Pup);
     }

@@ -81,7 +81,7 @@ fn patches(
 
 /// Contacts with people or, where there are none to meet, between rodents. The scale is logarithmic.
 fn risk(canvas: &mut Canvas, view: &View, map: &RiskMap, has_people: bool) -> Key {
-    let count = |kinds: &[u32; 4]| if has_people { kinds[2] + kinds[3] } else { kinds[0] + kinds[1] };
+    let count = |counts: &[u32; _]| RiskMap::total(counts, has_people);
     let most = map.squares.iter().map(|(.., kinds)| count(kinds)).max().unwrap_or(0);
     let shade = |count: f32| shade_in(&RISK, count.ln() / (most.max(2) as f32).ln());
     let corner = |column: usize, row: usize| Point::new(column as f64, row as f64) * map.side_m;

@@ -119,7 +119,7 @@ pub(super) fn animal(canvas: &mut Canvas, view: &View, level: &Level, animal: &A
     }
     // The tail sways with the ground covered, so it is still when the mouse is; and it lags in a turn.
     let sway = 0.35 * ((animal.at.x + 0.7 * animal.at.y) * 22.0).sin() as f32;
-    let curl = if animal.motion == "asleep" { 2.6 } else { sway + 1.2 * animal.facing.perp_dot(animal.course) as f32 };
+    let curl = if animal.is_asleep() { 2.6 } else { sway + 1.2 * animal.facing.perp_dot(animal.course) as f32 };
     body(canvas, &among_walls(view, map, animal.at, animal.facing, length_px, curl), coat);
 }
 
@@ -202,7 +202,6 @@ pub(super) fn badge(canvas: &mut Canvas, at: Pixel, size: f32, desire: Desire) {
             canvas.convex([point(-0.44, 0.02), point(0.0, -0.2), point(0.44, 0.02), point(0.0, 0.5)], ink);
         }
         Desire::Foraging => canvas.convex([point(0.0, -0.52), point(0.48, 0.34), point(-0.48, 0.34)], ink),
-        Desire::Rest => canvas.text(point(0.0, 0.0), Align::Centre, 1.25 * size / canvas.scale, "Z", ink),
         Desire::Spawning => [point(0.0, -0.3), point(-0.28, 0.2), point(0.28, 0.2)]
             .into_iter()
             .for_each(|pup| canvas.circle(pup, 0.22 * size, ink)),
@@ -222,6 +221,10 @@ pub(super) fn badge(canvas: &mut Canvas, at: Pixel, size: f32, desire: Desire) {
                 ink,
             );
         }
-        Desire::None => {}
+        // One with no shape of its own has a letter.
+        _ => {
+            let letter = if desire == Desire::Rest { "Z".into() } else { desire.name()[..1].to_uppercase() };
+            canvas.text(point(0.0, 0.0), Align::Centre, 1.25 * size / canvas.scale, &letter, ink);
+        }
     }
 }

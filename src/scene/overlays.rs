@@ -6,7 +6,7 @@ use super::canvas::circle_points;
 use super::{Canvas, Colour, Figure, Frame, Pixel, View, theme};
 use crate::level::Zone;
 use crate::map::{Map, Point, direction};
-use crate::sim::{Animal, Inspection, Stage};
+use crate::sim::{Animal, Inspection};
 
 /// More than this would be a blur, and slow.
 const MOST_DISCS: usize = 200;
@@ -58,13 +58,9 @@ pub(super) fn zone(canvas: &mut Canvas, view: &View, zone: &Zone) {
     );
 }
 
-fn perceives(animal: &Animal) -> bool {
-    animal.stage != Stage::Pup && !matches!(animal.motion, "asleep" | "in_nest" | "suckling" | "trapped")
-}
-
 /// Of the first of these animals that perceive anything.
 pub(super) fn discs(canvas: &mut Canvas, view: &View, frame: &Frame, animals: &[&Animal]) {
-    let awake = animals.iter().filter(|animal| perceives(animal));
+    let awake = animals.iter().filter(|animal| animal.perceives());
     let (awake, level) = (Vec::from_iter(awake.take(MOST_DISCS)), &frame.level);
     let rays = if frame.animals.len() > MANY_MICE { RAYS.min(MOST_RAYS / awake.len().max(1)) } else { RAYS };
     for animal in awake {
@@ -84,7 +80,7 @@ fn disc(canvas: &mut Canvas, view: &View, map: &Map, eye: Point, radius_m: f64, 
 pub(super) fn senses(canvas: &mut Canvas, view: &View, map: &Map, inspection: &Inspection) {
     let Inspection { animal, perception_m, noticed, target, .. } = inspection;
     let eye = view.pixel(animal.at);
-    if perceives(animal) {
+    if animal.perceives() {
         disc(canvas, view, map, animal.at, *perception_m, RAYS, theme::ACCENT);
         canvas.ring(circle_points(eye, (perception_m * view.px_per_m) as f32, 96), 1.0, theme::ACCENT.faded(0.55));
     }

@@ -47,16 +47,17 @@ pub fn saddle(species: SpeciesId) -> Option<Colour> {
 
 /// What an animal wants, in words and as a colour.
 pub fn desire(desire: Desire) -> (&'static str, Colour) {
-    match desire {
-        Desire::Reproduction => ("A mate", HEART),
-        Desire::Foraging => ("Food", ACCENT),
-        Desire::Rest => ("Rest", INK),
-        Desire::Spawning => ("To give birth", ZONE),
-        Desire::Suckling => ("To suckle her pups", SKY),
-        Desire::Flee => ("To get away", WARNING),
-        Desire::Hide => ("To hide", DARK_STRAW),
-        Desire::None => ("Nothing in particular", IDLE),
-    }
+    let colour = match desire {
+        Desire::Reproduction => HEART,
+        Desire::Rest => INK,
+        Desire::Spawning => ZONE,
+        Desire::Suckling => SKY,
+        Desire::Flee => WARNING,
+        Desire::Hide => DARK_STRAW,
+        Desire::None => IDLE,
+        _ => ACCENT,
+    };
+    (desire.label(), colour)
 }
 
 pub fn event(kind: EventKind) -> Colour {

@@ -87,6 +87,7 @@ pub use records::*;
 pub use rodent::AgentId;
 pub(crate) use snapshot::State;
 pub use snapshot::{MODEL_VERSION, Snapshot};
+pub(crate) use survey::unvisited_sites;
 
 use crate::level::Level;
 use clock::Clock;

@@ -6,7 +6,7 @@ use super::Simulation;
 use super::desire::Desire;
 use super::ledger::Ledger;
 use super::life::Life;
-use super::motion::Motion;
+use super::motion::{Activity, Motion};
 use super::path::Path;
 use super::population::{Mouse, Roster};
 use super::records::{Entry, Stage};
@@ -43,6 +43,16 @@ impl Animal {
     /// The body's direction, in degrees anticlockwise from east.
     pub fn heading_deg(&self) -> f64 {
         degrees(self.facing)
+    }
+
+    pub(crate) fn is_asleep(&self) -> bool {
+        self.motion == Activity::Asleep.name()
+    }
+
+    /// As `Motion::perceives`, but from what a row of tracks tells.
+    pub(crate) fn perceives(&self) -> bool {
+        let unaware = [Activity::Asleep, Activity::InNest, Activity::Suckling, Activity::Trapped];
+        self.stage != Stage::Pup && unaware.iter().all(|activity| activity.name() != self.motion)
     }
 
     /// A level's mouse like this one, starting at `at`.

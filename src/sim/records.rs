@@ -96,8 +96,13 @@ impl Contact {
     /// The columns of `Tally::contacts`.
     pub const KINDS: [&str; 4] = ["rodent_direct", "rodent_shared_place", "human_direct", "human_shared_place"];
 
+    /// The places in `KINDS` of the direct and the shared-place contacts with people, or else between rodents.
+    pub fn kinds(with_people: bool) -> [usize; 2] {
+        [0, 1].map(|nth| 2 * usize::from(with_people) + nth)
+    }
+
     pub fn kind(&self) -> usize {
-        2 * usize::from(self.other_species.is_none()) + usize::from(!self.direct)
+        Self::kinds(self.other_species.is_none())[usize::from(!self.direct)]
     }
 }
 
@@ -241,6 +246,13 @@ pub struct RiskMap {
     pub rows: usize,
     /// Column, row and the count of each `Contact::kind`, for the squares that have any.
     pub squares: Vec<(usize, usize, [u32; Contact::KINDS.len()])>,
+}
+
+impl RiskMap {
+    /// A square's contacts with people, or else between rodents.
+    pub fn total(counts: &[u32; Contact::KINDS.len()], with_people: bool) -> u32 {
+        Contact::kinds(with_people).into_iter().fold(0, |sum, kind| sum.saturating_add(counts[kind]))
+    }
 }
 
 /// What the inspector tells of a rodent's life, beyond its `Biography`.

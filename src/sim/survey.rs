@@ -13,9 +13,9 @@ use super::places::Places;
 use super::population::{Mouse, Roster};
 use super::records::*;
 use super::rodent::{AgentId, Breeding, Rodent};
-use super::sites::{Kind, SiteStates};
+use super::sites::{Fixture, Fixtures, Kind, SiteState, SiteStates};
 use super::{Desire, Habitat, Simulation};
-use crate::level::{Condition, Sex};
+use crate::level::{Condition, Level, Sex};
 use crate::map::{Buildings, Point};
 
 /// A scent mark weaker than this is not shown.
@@ -53,6 +53,28 @@ impl Mouse {
     }
 }
 
+/// With no state, food is full and a trap is empty.
+fn site(level: &Level, &Fixture { at, kind, origin, number }: &Fixture, state: Option<&SiteState>, now_s: f64) -> Site {
+    let status = match kind {
+        Kind::Food { capacity_g, .. } => {
+            SiteStatus::Food { stock_g: state.map_or(capacity_g, |state| state.stock_g(kind, now_s).0), capacity_g }
+        }
+        Kind::Nest => SiteStatus::Nest,
+        Kind::Trap { schedule, .. } => SiteStatus::Trap {
+            set: schedule.at(now_s, level.params.start_time).is_some(),
+            sprung: state.is_some_and(|state| now_s < state.shut_until_s),
+            captures: state.map_or(0, |state| state.captures),
+        },
+        Kind::Exit { .. } => SiteStatus::Exit,
+    };
+    Site { number, origin, at, status }
+}
+
+/// What a level alone tells of its sites at a time.
+pub(crate) fn unvisited_sites(level: &Level, t_s: f64) -> Vec<Site> {
+    Fixtures::of(level).list.iter().map(|fixture| site(level, fixture, None, t_s)).collect()
+}
+
 #[doc(hidden)]
 impl Simulation {
     /// Every cat, person and vehicle at an instant within the last tick, in order of number.
@@ -62,23 +84,9 @@ impl Simulation {
 
     /// Every food patch, nest, trap and exit now, in the level's order.
     pub fn sites(&self) -> Vec<Site> {
-        let (habitat, now_s) = (self.world.resource::<Habitat>(), self.time_s());
-        let sites = habitat.fixtures.list.iter().zip(&self.world.resource::<SiteStates>().0).map(|(fixture, state)| {
-            let status = match fixture.kind {
-                kind @ Kind::Food { capacity_g, .. } => {
-                    SiteStatus::Food { stock_g: state.stock_g(kind, now_s).0, capacity_g }
-                }
-                Kind::Nest => SiteStatus::Nest,
-                Kind::Trap { schedule, .. } => SiteStatus::Trap {
-                    set: schedule.at(now_s, habitat.params().start_time).is_some(),
-                    sprung: now_s < state.shut_until_s,
-                    captures: state.captures,
-                },
-                Kind::Exit { .. } => SiteStatus::Exit,
-            };
-            Site { number: fixture.number, origin: fixture.origin, at: fixture.at, status }
-        });
-        sites.collect()
+        let (habitat, states) = (self.world.resource::<Habitat>(), &self.world.resource::<SiteStates>().0);
+        let sites = habitat.fixtures.list.iter().zip(states);
+        sites.map(|(fixture, state)| site(&habitat.level, fixture, Some(state), self.time_s())).collect()
     }
 
     pub fn notes(&self) -> &Notes {

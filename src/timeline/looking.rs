@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Reading, Timeline, playback};
+use super::{Reading, Timeline};
 use crate::map::Point;
 use crate::sim::{AgentId, Animal, Event, Inspection, Neighbour, Simulation, Site};
 use crate::units::seconds;
@@ -59,7 +59,7 @@ impl Timeline {
     }
 
     pub fn sites(&self) -> Vec<Site> {
-        self.simulation().map_or_else(|| playback::sites(&self.level, self.time_s()), Simulation::sites)
+        self.simulation().map_or_else(|| crate::sim::unvisited_sites(&self.level, self.time_s()), Simulation::sites)
     }
 
     /// The model at this time. `None` where the run is played back.

@@ -1,9 +1,8 @@
 //! A past that an earlier model made, shown from its samples.
 
 use super::tracks::{Look, Looks, Pose, Sample};
-use crate::level::{Level, Thing};
 use crate::map::{Map, Point, direction};
-use crate::sim::{AgentId, Animal, Neighbour, Site, SiteStatus};
+use crate::sim::{AgentId, Animal, Neighbour};
 use crate::units::seconds;
 
 /// The time between two samples.
@@ -61,28 +60,4 @@ impl Span<'_> {
             visit(AgentId(pose.id), &mut times_s.into_iter().zip(self.leg(&self.from.poses, pose).map(Pose::place)));
         }
     }
-}
-
-/// What the level alone tells of its sites. Samples hold no stocks and no catches, so food is full and traps are empty.
-pub(super) fn sites(level: &Level, t_s: f64) -> Vec<Site> {
-    let (mut sites, mut counts) = (Vec::new(), [0; 4]);
-    for (origin, thing) in level.things.iter().enumerate() {
-        let (kind, status, places) = match *thing {
-            Thing::Food { at, stock_g, .. } => (0, SiteStatus::Food { stock_g, capacity_g: stock_g }, vec![at]),
-            Thing::Nest { at } => (1, SiteStatus::Nest, vec![at]),
-            Thing::Exit { at, .. } => (2, SiteStatus::Exit, vec![at]),
-            Thing::Trap { at, grid, schedule, .. } => {
-                let set = schedule.at(t_s, level.params.start_time).is_some();
-                let on_map = grid.places(at).filter(|&at| level.map.bounds().contains(level.map.cell_at(at)));
-                let free = on_map.filter_map(|at| level.map.nearest_free_place(at));
-                (3, SiteStatus::Trap { set, sprung: false, captures: 0 }, free.collect())
-            }
-            _ => continue,
-        };
-        for at in places {
-            counts[kind] += 1;
-            sites.push(Site { number: counts[kind], origin, at, status });
-        }
-    }
-    sites
 }

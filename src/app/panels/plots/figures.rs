@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::level::{Sex, SpeciesId};
 use crate::scene::{Colour, theme};
-use crate::sim::{Desire, Fate, SpeciesCount, Stage};
+use crate::sim::{Contact, Desire, Fate, SpeciesCount, Stage};
 use crate::timeline::Reading;
 use crate::units::DAY_S;
 
@@ -130,7 +130,7 @@ pub(super) fn heterozygosity(readings: Counts, only: Option<SpeciesId>) -> Vec<S
 /// To be stacked: all the contacts so far with people, or else between rodents, by the hour of the day.
 pub(super) fn contacts(reading: &Reading, with_people: bool) -> Vec<Series> {
     let one = |(nth, (name, colour)): (usize, (&str, Colour))| {
-        let counts = reading.tally.contacts.map(|kinds| kinds[2 * usize::from(with_people) + nth]);
+        let counts = reading.tally.contacts.map(|kinds| kinds[Contact::kinds(with_people)[nth]]);
         let points = (0..).zip(counts).map(|(hour, count)| [f64::from(hour) + 0.5, count as f64]).collect();
         Series { name: name.into(), now: Some(counts.iter().sum::<u64>().to_string()), colour, points }
     };

@@ -10,7 +10,7 @@ use crate::app::actions::Action;
 use crate::app::look::{self, colour, note};
 use crate::app::palette::{self, Palette};
 use crate::app::studio::Studio;
-use crate::level::{SpeciesId, Thing};
+use crate::level::SpeciesId;
 use crate::scene::{Colour, theme};
 use crate::units::{DAY_S, hour_text, span_text, trimmed};
 use figures::Series;
@@ -65,7 +65,7 @@ impl Plots {
         plot(ui, "deaths", Style::Stacked, figures::deaths(counts));
         title(ui, "Heterozygosity".into(), |_| {});
         plot(ui, "heterozygosity", Style::Lines, figures::heterozygosity(counts, self.species));
-        let has_people = level.things.iter().any(|thing| matches!(thing, Thing::Person { .. }));
+        let has_people = level.has_people();
         title(ui, "Contacts by hour".into(), |ui| match has_people {
             _ if !level.params.contacts => _ = ui.weak("not being counted"),
             true => look::switch(ui, &mut self.between_rodents, &[(true, "rodents"), (false, "people")]),
