@@ -140,7 +140,7 @@ impl Workbench {
             Action::RunTo(t_s) => {
                 let more_s = (t_s - studio.frame().t_s).max(0.0);
                 self.play(false);
-                self.studio.worker.send(move |stage| stage.play(more_s, more_s));
+                self.studio.worker.send(move |stage| stage.play(more_s, 1.0));
             }
             Action::Gear(gear) => studio.playback.set(studio.playback.playing, gear, &mut studio.worker),
             Action::Mark(marks) => studio.marks = marks,

@@ -3,11 +3,15 @@
 //! The squares shrink where animals throng, and share the rows of one table, so that neither a packed room nor a vast,
 //! empty map costs much.
 
+use smallvec::SmallVec;
+
 use crate::map::{Cell, Point, whole_parts};
 
 /// The squares are halved if the average member shares its own with more than this many, and doubled below the other.
 const THRONGED: f64 = 6.0;
 const SPARSE: f64 = 1.3;
+/// Smaller squares than this many body lengths would be of no help.
+pub(super) const LEAST_SQUARE: f64 = 1.0 / 16.0;
 /// So that a square's number fits a `Cell`.
 const MOST_SQUARES_A_SIDE: f64 = 1e8;
 
@@ -35,7 +39,7 @@ impl<T> Default for Crowd<T> {
 }
 
 impl<T: Placed> Crowd<T> {
-    /// The map measures `size_m`, and squares under `least_side_m` would be of no help.
+    /// The map measures `size_m`.
     pub(super) fn rebuild(&mut self, size_m: Point, least_side_m: f64, members: impl Iterator<Item = T> + Clone) {
         self.members.clear();
         let Some(first) = members.clone().next() else { return };
@@ -97,7 +101,7 @@ impl<T: Placed> Crowd<T> {
 
     /// Calls `visit` for each member within `radius_m` of `at` and for some beyond, now and then twice.
     #[inline(always)]
-    pub(super) fn each_near(&self, at: Point, radius_m: f64, mut visit: impl FnMut(Slot, &T)) {
+    fn each_near(&self, at: Point, radius_m: f64, mut visit: impl FnMut(Slot, &T)) {
         if self.members.is_empty() {
             return;
         }
@@ -119,6 +123,39 @@ impl<T: Placed> Crowd<T> {
             if first + width > rows {
                 visit_rows(0, first + width - rows);
             }
+        }
+    }
+
+    /// Calls `visit` for each member within `radius_m`, now and then twice. If there are over `most`, it is called for
+    /// only so many of the nearest, and ties go by `rank`.
+    #[inline(always)]
+    pub(super) fn each_of_nearest(
+        &self,
+        at: Point,
+        radius_m: f64,
+        most: usize,
+        rank: impl Fn(&T) -> u32,
+        mut visit: impl FnMut(&T),
+    ) {
+        let (mut reach_m, mut found) = ((2.0 / self.squares_per_m).min(radius_m), SmallVec::<[Slot; 16]>::new());
+        let member = |slot: Slot| &self.members[slot as usize];
+        loop {
+            self.each_near(at, reach_m, |slot, member| {
+                if member.at().distance_squared(at) <= reach_m * reach_m {
+                    found.push(slot);
+                }
+            });
+            if found.len() > most {
+                found.sort_unstable_by_key(|&slot| {
+                    (member(slot).at().distance_squared(at).to_bits(), rank(member(slot)))
+                });
+                found.dedup();
+            }
+            if found.len() > most || reach_m >= radius_m {
+                return found.iter().take(most).for_each(|&slot| visit(member(slot)));
+            }
+            found.clear();
+            reach_m = (1.5 * reach_m).min(radius_m);
         }
     }
 

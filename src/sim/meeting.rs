@@ -7,7 +7,7 @@ use std::collections::BinaryHeap;
 
 use bevy_ecs::prelude::*;
 
-use super::crowd::{Crowd, Placed};
+use super::crowd::{Crowd, LEAST_SQUARE, Placed};
 use super::mating::{Courtship, suits};
 use super::motion::Motion;
 use super::parallel::list_from;
@@ -22,6 +22,9 @@ use crate::map::Point;
 
 /// Solid bodies come no nearer than this many body lengths, which is about side by side.
 pub(super) const TOUCHING: f64 = 0.5;
+
+/// In a heap of bodies, one that moves can meet only so many of the nearest.
+const MOST_NEAR: usize = 128;
 
 pub(super) fn plugin(schedule: &mut Schedule) {
     schedule.add_systems((find_pairs, settle_meetings).chain().in_set(Encounter::Meeting));
@@ -110,24 +113,32 @@ fn find_pairs(
         unsorted,
         #[inline(always)]
         |(entity, &id, _, (path, rodent, courtship, motion)), found| {
-            if if params.solid_bodies { !motion.is_withdrawn() } else { is_available(rodent, courtship, motion) } {
+            let can_meet =
+                if params.solid_bodies { !motion.is_withdrawn() } else { is_available(rodent, courtship, motion) };
+            if can_meet {
                 let (middle, radius_m) = path.sweep();
                 found.push(Sweep { middle, radius_m: radius_m as f32, id, entity });
             }
         },
     );
-    crowd.rebuild(habitat.map().size_m(), closing_m / 2.0, unsorted.iter().copied());
+    crowd.rebuild(habitat.map().size_m(), LEAST_SQUARE * params.body_length_m, unsorted.iter().copied());
     // The excess covers rounding.
     let within_m = |a: &Sweep, b: &Sweep| 1.0001 * (f64::from(a.radius_m + b.radius_m) + params.body_length_m);
     list_from(crowd.members(), pairs, |own, pairs| {
         // Of two that meet, the one that sweeps the wider disc finds the other.
         if own.radius_m > 0.0 {
-            crowd.each_near(own.middle, within_m(own, own), |_, other| {
-                let is_near = own.middle.distance_squared(other.middle) <= within_m(own, other).powi(2);
-                if is_near & (other.id != own.id) && (other.radius_m, other.id) < (own.radius_m, own.id) {
-                    pairs.extend(pair([(own.id, own.entity), (other.id, other.entity)]));
-                }
-            });
+            crowd.each_of_nearest(
+                own.middle,
+                within_m(own, own),
+                MOST_NEAR,
+                |it| it.id.0,
+                |other| {
+                    let is_near = own.middle.distance_squared(other.middle) <= within_m(own, other).powi(2);
+                    if is_near & (other.id != own.id) && (other.radius_m, other.id) < (own.radius_m, own.id) {
+                        pairs.extend(pair([(own.id, own.entity), (other.id, other.entity)]));
+                    }
+                },
+            );
         }
     });
 }

@@ -68,6 +68,9 @@ type Looks<'a> = (&'a AgentId, &'a Origin, &'a Rodent, &'a Desire, &'a Motion, &
 
 fn animal((id, origin, rodent, desire, motion, path, temperament): Looks, level: &Level, t_s: f64) -> Animal {
     let (at, facing, course) = (path.at(t_s), path.facing_at(t_s), path.course_at(t_s));
+    // A wall may have been painted over its path since it walked there.
+    let is_walled_in = level.map.is_wall(level.map.cell_at(at));
+    let at = is_walled_in.then(|| level.map.nearest_free_place(at)).flatten().unwrap_or(at);
     let at = sway::seen_at(level, *id, temperament, at, t_s);
     let motion = path.activity_at(t_s).unwrap_or_else(|| motion.activity(t_s > 0.0)).name();
     let (species, stage, condition) = (rodent.species, rodent.stage(), rodent.condition());

@@ -5,7 +5,7 @@
 use bevy_ecs::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::crowd::{Crowd, Placed, Slot};
+use super::crowd::{Crowd, LEAST_SQUARE, Placed, Slot};
 use super::mating::Courtship;
 use super::motion::{Halt, Haste, Motion};
 use super::neighbours::Neighbours;
@@ -117,7 +117,7 @@ fn gather(
     mut animals: Query<(&AgentId, &Path, &Rodent, &Courtship, &Motion)>,
 ) {
     let InView { unsorted, mates, dangers } = in_view.into_inner();
-    let (size_m, least_side_m) = (habitat.map().size_m(), habitat.params().body_length_m);
+    let (size_m, least_side_m) = (habitat.map().size_m(), LEAST_SQUARE * habitat.params().body_length_m);
     unsorted.clear();
     list_from_animals(
         &mut animals,

@@ -124,3 +124,19 @@ fn a_results_folder_reproduces_itself() {
         );
     }
 }
+
+/// Every pair of them would take gigabytes.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_heap_of_bodies_fits_in_a_gigabyte_and_runs_alike_on_any_number_of_threads() {
+    let folder = scratch();
+    let run = |threads: u32| {
+        let run =
+            format!("run open-field --mice 20000 --for 0.2s --set contacts=false --threads {threads} --out {threads}");
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", &format!("ulimit -v 1000000 && exec \"$0\" {run}"), env!("CARGO_BIN_EXE_thigmo")]);
+        assert!(shell.current_dir(&folder).output().unwrap().status.success());
+        fs::read(folder.path().join(threads.to_string()).join("tracks.csv")).unwrap()
+    };
+    assert!(run(1) == run(2));
+}

@@ -192,3 +192,22 @@ fn a_line_at_any_angle_and_thickness_is_watertight_to_mice_and_to_sight() {
         }
     }
 }
+
+#[test]
+fn a_wall_painted_over_the_last_ticks_paths_shows_no_mouse_inside_it() {
+    let mut covered = 0;
+    for (seed, dt) in seeds(12).zip(["1s", "1h"].into_iter().cycle()) {
+        let level = Plan::from_fn(30, 20, 0.1, |_| false).level("Mice(count: 10)", "wild", &format!("dt={dt}"), seed);
+        let mut simulation = Simulation::new(&level);
+        simulation.step();
+        let times_s = [0.1, 0.4, 0.7].map(|share| share * simulation.time_s());
+        let places =
+            |run: &Simulation| Vec::from_iter(times_s.iter().flat_map(|&t_s| run.animals_at(t_s)).map(|it| it.at));
+        let before = places(&simulation);
+        let half = CellBox { min: Cell::ZERO, max: Cell::new(14, 19) };
+        simulation.apply(&Edit::paint(half.cells(), TerrainId::WALL)).unwrap();
+        covered += before.iter().filter(|at| at.x < 1.5).count();
+        assert!(places(&simulation).iter().all(|at| at.x > 1.5), "seed {seed}");
+    }
+    assert!(covered > 50, "{covered}");
+}

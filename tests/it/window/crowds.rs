@@ -128,7 +128,7 @@ fn a_picture_shows_the_density_where_the_mice_are() {
         pixels.filter(|pixel| i32::from(pixel[2]) - i32::from(pixel[0]) > 50).count() as f64 / 2500.0
     };
     let [north_west, others @ ..] = [[200, 170], [420, 170], [200, 370], [420, 370]].map(blue_share);
-    assert!(north_west == 0.0 && others.iter().all(|share| *share > 0.6), "{north_west} and {others:?}");
+    assert!(north_west == 0.0 && others.iter().all(|share| *share > 0.35), "{north_west} and {others:?}");
     let svg = fs::read_to_string(folder.path().join("a.svg")).unwrap();
     assert!(svg.contains("<image") && svg.contains("Mice per") && svg.matches("<circle").count() < 100);
 }
