@@ -93,9 +93,18 @@ impl Folder {
     /// Moves the drafts into place. Returns the folder to which earlier results were moved, if there were any.
     pub(super) fn publish(&self, supersede: bool) -> Result<Option<PathBuf>> {
         // Each other file of a superseded run has a draft that replaces it in one step.
-        let earlier =
-            if supersede { self.remove_stale(GENOTYPES).map(|()| None)? } else { self.set_aside(&self.path)? };
-        move_files(&self.unfinished, &self.path).map(|()| earlier)
+        let earlier = if supersede { self.remove_stale(GENOTYPES).map(|()| None) } else { self.set_aside(&self.path) };
+        let published = earlier.and_then(|earlier| move_files(&self.unfinished, &self.path).map(|()| earlier));
+        published.map_err(|error| self.rescue(error))
+    }
+
+    /// Keeps the finished drafts that could not take their places, as when a spreadsheet on Windows holds a file open.
+    fn rescue(&self, error: Error) -> Error {
+        let (kept, can_resume) = (numbered(&self.path.join("new"), "-"), self.draft(CHECKPOINT).exists());
+        if can_resume || fs::create_dir(&kept).is_err() || move_files(&self.unfinished, &kept).is_err() {
+            return error;
+        }
+        Error::other(format!("{error}; the new results that could not take their places are in {}", kept.display()))
     }
 
     fn set_aside(&self, from: &Path) -> Result<Option<PathBuf>> {

@@ -50,3 +50,12 @@ fn a_pipe_or_a_device_is_not_replaced_by_a_file() {
     }
     assert!(!folder.path().join("pipe.ron").is_file());
 }
+
+#[test]
+fn a_finished_run_whose_files_cannot_take_their_places_is_kept() {
+    let folder = desk();
+    fs::create_dir_all(folder.path().join("blocked/tracks.csv/in the way")).unwrap();
+    let output = thigmo(folder.path(), "run open-field --for 1s --out blocked");
+    assert!(output.status.code() == Some(1) && message(&output).contains("new-1"), "{}", message(&output));
+    assert_eq!(crate::support::table(folder.path().join("blocked/new-1/tracks.csv")).len(), 6);
+}
