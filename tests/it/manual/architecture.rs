@@ -37,8 +37,8 @@ fn imports_are_found_however_they_are_written() {
 #[test]
 fn imports_point_down_the_table_of_folders() {
     let page = Page::open("docs/architecture.md");
-    let order =
-        Vec::from_iter(page.text.lines().filter_map(|row| Some(row.strip_prefix("| `")?.split_once("/` |")?.0)));
+    let table = page.text.lines().skip_while(|line| !line.starts_with('|')).take_while(|line| line.starts_with('|'));
+    let order = Vec::from_iter(table.filter_map(|row| Some(row.strip_prefix("| `")?.split_once("/` |")?.0)));
     let row_of = |module: &str| order.iter().position(|folder| *folder == module);
     for folder in &order {
         assert!(root().join("src").join(folder).is_dir(), "there is no src/{folder}/");
