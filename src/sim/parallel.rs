@@ -4,6 +4,7 @@
 //! for most animals a call would cost more than the work, and would fetch components that are never read.
 
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use bevy_ecs::batching::BatchingStrategy;
 use bevy_ecs::prelude::*;
@@ -18,8 +19,18 @@ const BATCHES_A_THREAD: usize = 16;
 /// Sets the number of threads for every run in this process. Only the first call counts; `None` is one per core.
 pub(crate) fn use_threads(threads: Option<usize>) {
     ComputeTaskPool::get_or_init(|| {
-        let pool = TaskPoolBuilder::new();
-        threads.into_iter().fold(pool, TaskPoolBuilder::num_threads).build()
+        let threads = threads.unwrap_or_else(bevy_tasks::available_parallelism);
+        // The caller works too, and with a thread more than the cores all would wait for whichever was put aside.
+        // Bevy shares out nothing to a pool of one, so the pool has its full number, and one of them never wakes.
+        let has_one_too_many = AtomicBool::new(threads > 1);
+        let stand_down = move || {
+            if has_one_too_many.swap(false, Ordering::Relaxed) {
+                loop {
+                    std::thread::park();
+                }
+            }
+        };
+        TaskPoolBuilder::new().num_threads(threads).on_thread_spawn(stand_down).build()
     });
 }
 
