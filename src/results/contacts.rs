@@ -88,7 +88,7 @@ impl Edges {
     }
 
     pub(super) fn close(&mut self, simulation: &Simulation, streams: &mut Streams) -> Result<()> {
-        write(self.open.drain().collect(), simulation.level(), streams)
+        write(Vec::from_iter(std::mem::take(&mut self.open)), simulation.level(), streams)
     }
 }
 

@@ -70,7 +70,6 @@ impl Plan {
 
 pub(crate) struct Results {
     plan: Plan,
-    level: Level,
     tracks: Option<Tracks>,
     streams: Streams,
     ledger: Ledger,
@@ -80,6 +79,11 @@ pub(crate) struct Results {
     supersedes: Option<String>,
     /// It comes last, so that the tables are closed before it tidies up.
     folder: Folder,
+}
+
+/// A city's takes much memory to write, so it is done before the mice take theirs.
+fn draft_level(folder: &Folder, level: &Level) -> Result<()> {
+    Draft::holding(&folder.draft(LEVEL), level.to_ron_in_full().as_bytes())?.finish()
 }
 
 impl Results {
@@ -93,10 +97,10 @@ impl Results {
                 next_us: 0,
             })
         });
+        draft_level(&folder, level)?;
         let mut simulation = Simulation::new(level);
         let mut results = Self {
             plan,
-            level: level.clone(),
             tracks: tracks.transpose()?,
             streams: Streams::begin(&folder, ledger::headers(level))?,
             ledger: Ledger::default(),
@@ -119,10 +123,10 @@ impl Results {
             let next_us = (snapshot.time_us() / every_us + 1) * every_us;
             table(plan.track_format.streamed_file(), extent).map(|table| Tracks { table, every_us, next_us })
         });
+        draft_level(&folder, snapshot.level())?;
         let simulation = Simulation::restore(snapshot);
         let results = Self {
             plan: *plan,
-            level: snapshot.level().clone(),
             tracks: tracks.transpose()?,
             streams: Streams::resume(&folder, ledger::headers(snapshot.level()), &checkpoint.streams)?,
             ledger: checkpoint.ledger,
@@ -193,7 +197,6 @@ impl Results {
         self.streams.secure()?;
         self.tracks.as_mut().map(|tracks| tracks.table.secure()).transpose()?;
         self.plan.track_format.finish(&self.folder, checkpoint.is_some())?;
-        Draft::holding(&self.folder.draft(LEVEL), self.level.to_ron_in_full().as_bytes())?.finish()?;
         Draft::holding(&self.folder.draft(SUMMARY), summary.as_bytes())?.finish()?;
         if let Some(checkpoint) = checkpoint {
             let supersedes = (!complete).then_some(summary);

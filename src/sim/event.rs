@@ -129,5 +129,10 @@ fn file_events(log: ResMut<Log>) {
     let Log { fresh, filed } = log.into_inner();
     let fresh = fresh.get_mut().expect("no thread panics");
     fresh.sort_unstable_by_key(|event| (event.t_s.to_bits(), event.kind, event.id, event.other));
-    filed.append(fresh);
+    if filed.is_empty() {
+        // A city's first tick has a million, which are neither copied nor left room for.
+        std::mem::swap(filed, fresh);
+    } else {
+        filed.append(fresh);
+    }
 }

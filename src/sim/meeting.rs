@@ -85,6 +85,7 @@ fn find_pairs(
         let [a, b] = parties.get_many(both.map(|(_, entity)| entity)).ok()?;
         Some(Pair { ids: both.map(|(id, _)| id), foreseen: first_meeting(&habitat, a, b, start_s) })
     };
+    pairs.shrink_to(pairs.len() + pairs.len() / 2 + 1024);
     pairs.clear();
     let pursue = |own: (AgentId, Entity), path: &Path, mate: AgentId, at: Point| {
         let range_m = closing_m.max(2.0 * path.reach_m() + params.body_length_m);
