@@ -28,21 +28,23 @@ fn main() -> Outcome<()> {
     println!("`wild` mice at night, in steps of 0.2 s, on two cores\n");
     println!("| | mice | ns a mouse-step | of the first row's | times real time | peak memory | set-up and closing |");
     println!("|---|---|---|---|---|---|---|");
-    let cities = [10_000, 100_000, 1_000_000].into_iter().filter(|&mice| mice <= most).map(|mice| ("city", mice));
+    let cities = [(10_000, true), (100_000, true), (1_000_000, true), (1_000_000, false)];
+    let cities = cities.into_iter().filter(|&(mice, _)| mice <= most).map(|city| ("city", city));
     let mut first = ("", 0.0);
-    for (place, mice) in cities.chain([1250, 2500, 5000, 10_000].map(|mice| ("room", mice))) {
+    for (place, (mice, contacts)) in cities.chain([1250, 2500, 5000, 10_000].map(|mice| ("room", (mice, true)))) {
         let (side, cell_m, for_s) =
             if place == "city" { ((mice * M2_A_MOUSE).isqrt(), 1.0, CITY_S) } else { (100, 0.1, ROOM_S) };
         let is_built = |along: usize| place == "city" && along % (BLOCK_M + STREET_M) >= STREET_M;
         fs::write(&map, moving_ai_map(side, |x, y| is_built(x) && is_built(y)))?;
-        let flags =
-            format!("--cell {cell_m} --mice {mice} --dt 0.2s --set start_time=22:00 --for {for_s}s --threads 2");
+        let night = format!("--dt 0.2s --set start_time=22:00 --set contacts={contacts} --for {for_s}s");
+        let flags = format!("--cell {cell_m} --mice {mice} {night} --threads 2");
         let Run { agent_steps, stepping_s, whole_s, peak_mb } = Run::of(&map, &flags)?;
         let cost_ns = 1e9 * stepping_s / agent_steps;
         first = if first.0 == place { first } else { (place, cost_ns) };
         println!(
-            "| {place} of {} m | {mice} | {cost_ns:.0} | {:.2} | {:.2} | {} | {:.1} s |",
+            "| {place} of {} m{} | {mice} | {cost_ns:.0} | {:.2} | {:.2} | {} | {:.1} s |",
             side as f64 * cell_m,
+            if contacts { "" } else { ", `contacts=false`" },
             cost_ns / first.1,
             for_s / stepping_s,
             peak_mb.map_or("?".into(), |peak_mb| format!("{peak_mb:.0} MB")),
