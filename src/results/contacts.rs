@@ -84,17 +84,20 @@ impl Edges {
         let settled = self.gone.extract_if(.., |(_, t_s)| *t_s + level.params.contact_window_s < now_s);
         let settled: HashSet<AgentId> = settled.map(|(id, _)| id).collect();
         let is_done = |key: &Key| key.bin < bin_at(now_s) || key.pair.iter().any(|id| settled.contains(id));
-        write(self.open.extract_if(|key, _| is_done(key)).collect(), level, streams)
+        write(self.open.iter().filter(|(key, _)| is_done(key)), level, streams)?;
+        self.open.retain(|key, _| !is_done(key));
+        Ok(())
     }
 
     pub(super) fn close(&mut self, simulation: &Simulation, streams: &mut Streams) -> Result<()> {
-        write(Vec::from_iter(std::mem::take(&mut self.open)), simulation.level(), streams)
+        write(self.open.iter(), simulation.level(), streams).map(|()| self.open.clear())
     }
 }
 
-fn write(mut edges: Vec<(Key, Edge)>, level: &Level, streams: &mut Streams) -> Result<()> {
-    edges.sort_unstable_by_key(|(key, edge)| (micros(edge.first.t_s), *key));
-    edges.into_iter().try_for_each(|(key, Edge { first, last_s, count })| {
+fn write<'a>(edges: impl Iterator<Item = (&'a Key, &'a Edge)>, level: &Level, streams: &mut Streams) -> Result<()> {
+    let mut edges = Vec::from_iter(edges.map(|(key, edge)| (micros(edge.first.t_s), key, edge)));
+    edges.sort_unstable_by_key(|&(t_us, key, _)| (t_us, key));
+    edges.into_iter().try_for_each(|(_, key, &Edge { first, last_s, count })| {
         let [x, y] = Decimal::place(first.at, 2);
         let row = format_args!(
             "{},{},{},{},{},{count},{},{},{},{x},{y}{}",

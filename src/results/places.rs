@@ -1,6 +1,5 @@
 //! Results by place: `buildings.csv`, and rasters of first arrival and of contacts.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::contacts::Edges;
@@ -79,11 +78,11 @@ pub(crate) fn write_risk(simulation: &Simulation, path: &Path) -> Result<()> {
 
 fn risk_of(simulation: &Simulation, with_people: bool, files: [PathBuf; 2]) -> Result<()> {
     let (level, risk) = (simulation.level(), simulation.risk_map());
-    let cell = |column: usize, row: usize| Cell::new(column as i32, row as i32);
-    let squares: HashMap<_, _> =
-        risk.squares.iter().map(|&(column, row, counts)| (cell(column, row), counts)).collect();
-    let count = |square: Cell| Some(squares.get(&square).map_or(0, |counts| RiskMap::total(counts, with_people)));
-    raster(level, files, cell(risk.columns, risk.rows), risk.side_m, count)
+    let count = |square: Cell| {
+        let index = risk.squares.binary_search_by_key(&(square.y as usize, square.x as usize), |it| (it.1, it.0));
+        Some(index.map_or(0, |index| RiskMap::total(&risk.squares[index].2, with_people)))
+    };
+    raster(level, files, Cell::new(risk.columns as i32, risk.rows as i32), risk.side_m, count)
 }
 
 fn raster<T: std::fmt::Display>(

@@ -8,7 +8,7 @@ use super::folder::POPULATION;
 use super::streams::{Header, Streams, measure};
 use crate::error::Result;
 use crate::level::SpeciesId;
-use crate::sim::{AgentId, Event, EventKind, Fate, Simulation, SpeciesCount, Stage};
+use crate::sim::{Event, EventKind, Fate, Simulation, SpeciesCount, Stage};
 use crate::units::{DAY_S, trimmed};
 
 const EVERY_US: u64 = 3_600_000_000;
@@ -43,13 +43,9 @@ pub(super) fn header() -> Header {
 impl Turnover {
     pub(super) fn observe(&mut self, simulation: &Simulation, events: &[Event], streams: &mut Streams) -> Result<()> {
         let ended = &simulation.notes().ended;
-        let mut living = None;
         for event in events.iter().filter(|event| matches!(event.kind, EventKind::Birth | EventKind::Arrival)) {
-            let living = living.get_or_insert_with(|| simulation.animals());
-            let is_it = |id: AgentId| id == event.id;
-            // Newcomers have the highest numbers.
-            let alive = living.iter().rev().find(|it| is_it(it.id)).map(|it| it.species);
-            let species = alive.or_else(|| ended.iter().find(|it| is_it(it.id)).map(|it| it.species));
+            let gone = || ended.iter().find(|it| it.id == event.id).map(|it| it.species);
+            let species = simulation.species_of(event.id).or_else(gone);
             let change = self.since_last_row.entry(species.unwrap_or_default()).or_default();
             *(if event.kind == EventKind::Birth { &mut change.births } else { &mut change.arrivals }) += 1;
         }

@@ -33,7 +33,7 @@ fn deliver(world: &mut World, id: AgentId, t_s: f64) -> Option<()> {
     let traits = &level.species(mother.rodent.species).traits;
     let size = 1 + mother.dice.poisson(traits.embryos - 1.0);
     // One that was pregnant at the start mated outside the run.
-    let (father, his_genome) = match mother.life.sire.take() {
+    let (father, his_genome) = match mother.life.sire.take().map(|sire| *sire) {
         Some((father, genome)) => (Some(father), genome),
         None => (None, Genome::of_founder(&level.params, &mut mother.dice)),
     };

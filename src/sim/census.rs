@@ -72,7 +72,7 @@ impl Entry {
     }
 
     fn with_all_of(self, Mouse { rodent, life, genome, home, .. }: Mouse) -> Self {
-        let (sire, sire_genome) = life.sire.unzip();
+        let (sire, sire_genome) = life.sire.map(|sire| *sire).unzip();
         let lineage = Lineage {
             born_s: life.born_s,
             mother: life.mother,
@@ -98,7 +98,7 @@ impl Entry {
         let Some(lineage) = self.lineage.clone() else { return };
         (life.born_s, life.mother, life.father, life.turn_s) =
             (lineage.born_s, lineage.mother, lineage.father, lineage.turn_s);
-        (life.sire, *genome) = (self.sire.zip(lineage.sire_genome), lineage.genome);
+        (life.sire, *genome) = (self.sire.zip(lineage.sire_genome).map(Box::new), lineage.genome);
         (rodent.pups, home.at) = (lineage.pups, lineage.home);
         if lineage.anoestrous {
             rodent.breeding = Breeding::Anoestrus;

@@ -41,7 +41,7 @@ pub(super) struct Life {
     /// When a female's oestrus starts or ends, or her litter is due.
     pub(super) turn_s: f64,
     /// The father of her unborn litter, who may not live to see it.
-    pub(super) sire: Option<(AgentId, Genome)>,
+    pub(super) sire: Option<Box<(AgentId, Genome)>>,
     /// The hazard that it can still take: an exponential draw, used up as time passes.
     luck: f64,
     checked_s: f64,
@@ -107,7 +107,7 @@ impl Life {
 
     pub(super) fn conceive(&mut self, rodent: &mut Rodent, sire: (AgentId, &Genome), traits: &Traits, now_s: f64) {
         rodent.breeding = Breeding::Pregnant { sire: Some(sire.0) };
-        (self.sire, self.turn_s) = (Some((sire.0, sire.1.clone())), now_s + traits.gestation_d * DAY_S);
+        (self.sire, self.turn_s) = (Some(Box::new((sire.0, sire.1.clone()))), now_s + traits.gestation_d * DAY_S);
     }
 
     pub(super) fn age_d(&self, now_s: f64) -> f64 {

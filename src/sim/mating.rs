@@ -1,7 +1,7 @@
 //! A mature male and a receptive female that meet court, mate, and go their own ways. She is then pregnant.
 
 use bevy_ecs::prelude::*;
-use bevy_ecs::query::QueryData;
+use bevy_ecs::query::{QueryData, QueryItem};
 use serde::{Deserialize, Serialize};
 
 use super::dice::Dice;
@@ -13,7 +13,7 @@ use super::motion::{Halt, Motion};
 use super::path::Path;
 use super::perception::is_available;
 use super::population::Roster;
-use super::rare::Rare;
+use super::pursuit::{Pursuit, Trail};
 use super::rodent::{AgentId, Breeding, Rodent};
 use super::schedule::{Encounter, Phase};
 use super::targeting::Target;
@@ -22,10 +22,6 @@ use super::{Clock, Effort, Habitat, for_each_animal, greeting, journey, list_fro
 use crate::level::Sex;
 use crate::map::{Point, Side};
 
-// Distances, in body lengths.
-const FOLLOWING_GAP: f64 = 1.15;
-const MOUNTING_GAP: f64 = 0.6;
-const FURTHEST_LEAD: f64 = 4.0;
 /// A male that cannot reach the waiting female gives up after this long.
 const PATIENCE_S: f64 = 15.0;
 
@@ -68,10 +64,6 @@ impl Courtship {
         matches!(self, Self::Following { .. })
     }
 }
-
-/// The way that a courted female has gone, from the last place on it that the male could go straight to.
-#[derive(Component, Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Trail(Rare<Vec<Point>>);
 
 /// Whether the two could mate, if both were ready.
 pub(super) fn suits(one: &Rodent, other: &Rodent) -> bool {
@@ -192,78 +184,66 @@ pub(super) fn mate_at_once(mut pair: [&mut One; 2], around: &mut Surroundings, n
     sire(&around.habitat, (*male.id, &mut male.rodent, male.genome), (&mut female.rodent, &mut female.life), now_s);
 }
 
-type Wooer<'a> = (&'a AgentId, &'a Courtship, &'a Rodent);
+type Wooer<'a> = (&'a AgentId, &'a Courtship, &'a Rodent, &'a Path);
+type Wooing<'a> = (Wooer<'a>, &'a mut Motion, &'a mut Target, &'a mut Trail);
+/// Each on its own, and any partner that it looks at.
+type Wooers = (Query<'static, 'static, Wooing<'static>>, Query<'static, 'static, Wooer<'static>>);
 
-/// Pairs share no animal, so their order does not matter.
+/// What ends a stage of courtship.
+enum Turn {
+    Mount([AgentId; 2]),
+    Part([AgentId; 2]),
+    /// Its partner has fled, died or been changed by an edit.
+    Left(AgentId),
+}
+
+/// Each partner keeps up its own side of a pursuit, on any thread. Pairs share no animal, so their order does not matter.
 fn court(
     (habitat, clock, roster, log): (Res<Habitat>, Res<Clock>, Res<Roster>, Res<Log>),
-    mut animals: ParamSet<(Query<Wooer>, Query<Partner>)>,
+    mut animals: ParamSet<(Wooers, Query<Partner>)>,
 ) {
-    let (now_s, mut found, mut wooers) = (clock.end_s(), Vec::new(), animals.p0());
-    let others = wooers;
-    // A true pair is listed by its male, and one whose partner has fled, died or been changed by an edit is listed alone.
-    let list = |id: AgentId, rodent: &Rodent, partner: AgentId| {
+    let (now_s, mut turns, (mut wooers, others)) = (clock.end_s(), Vec::new(), animals.p0());
+    let go_on = |(own @ (&id, _, rodent, _), mut motion, mut target, mut trail): QueryItem<Wooing>, partner| {
         let other = roster.entity(partner).and_then(|entity| others.get(entity).ok());
-        let is_true =
-            other.is_some_and(|(_, courtship, other)| courtship.partner() == Some(id) && suits(rodent, other));
-        (!is_true || rodent.sex == Sex::Male).then_some((id, is_true.then_some(partner)))
+        let Some(other) = other.filter(|other| other.1.partner() == Some(id) && suits(rodent, other.2)) else {
+            return Some(Turn::Left(id));
+        };
+        let is_male = rodent.sex == Sex::Male;
+        let [(_, stage, _, his), (.., hers)] = if is_male { [own, other] } else { [other, own] };
+        let accepted = match *stage {
+            Courtship::Following { until_s, .. } if now_s < until_s + PATIENCE_S => now_s >= until_s,
+            Courtship::Mating { until_s, .. } if now_s < until_s => return None,
+            _ => return is_male.then_some(Turn::Part([id, partner])),
+        };
+        let pursuit = Pursuit::new(&habitat, his.end(), hers, accepted);
+        if pursuit.ends_in_mounting() {
+            return is_male.then_some(Turn::Mount([id, partner]));
+        } else if !is_male {
+            pursuit.lead_on(&mut motion);
+        } else if let Some(at) = pursuit.follow(&mut trail, &mut motion) {
+            *target = Target::Mate { id: partner, at };
+        }
+        None
     };
     list_from_animals(
         &mut wooers,
         Effort::Glance,
-        &mut found,
+        &mut turns,
         #[inline(always)]
-        |(&id, courtship, rodent), found| {
-            if let Some(partner) = courtship.partner() {
-                found.extend(list(id, rodent, partner));
+        |wooing, turns| {
+            if let Some(partner) = wooing.0.1.partner() {
+                turns.extend(go_on(wooing, partner));
             }
         },
     );
     let mut animals = animals.p1();
-    for (id, partner) in found {
-        if let Some(couple) = partner.and_then(|partner| couple(&mut animals, &roster, [id, partner])) {
-            match *couple[0].courtship {
-                Courtship::Following { until_s, .. } if now_s < until_s + PATIENCE_S => {
-                    follow(&habitat, &log, couple, now_s, now_s >= until_s)
-                }
-                Courtship::Mating { until_s, .. } if now_s < until_s => {}
-                _ => part(&habitat, couple, now_s),
-            }
-        } else if let Some(mut one) = roster.entity(id).and_then(|entity| animals.get_mut(entity).ok()) {
-            (*one.courtship, *one.motion) = (Courtship::Single, Motion::ADRIFT);
-        }
-    }
-}
-
-fn follow(habitat: &Habitat, log: &Log, [mut male, mut female]: Couple, now_s: f64, accepted: bool) {
-    let (body_m, his, hers) = (habitat.params().body_length_m, male.path.end(), female.path.end());
-    let (in_sight, lead) = (habitat.map().in_sight(his, hers), his.distance(hers) / body_m);
-    if accepted && in_sight && lead <= MOUNTING_GAP * 1.2 {
-        return mate(habitat, log, [male, female], now_s);
-    }
-    // Just round a corner from him she goes on, or he would only bump her.
-    let waits = if in_sight { accepted || lead > FURTHEST_LEAD } else { lead > FOLLOWING_GAP };
-    match female.motion.halt() {
-        None if waits => *female.motion = Motion::Halted { why: Halt::Waiting, facing: female.path.course() },
-        Some(Halt::Waiting) if !waits => *female.motion = Motion::ADRIFT,
-        _ => {}
-    }
-    let trail = &mut *male.trail.0;
-    trail.extend(female.path.knots().iter().map(|knot| knot.at));
-    trail.dedup();
-    let Some(furthest) = trail.iter().rposition(|&at| habitat.map().can_walk(his, at)) else { return };
-    trail.drain(..furthest);
-    // Where a corner hides her, he goes right up to the last of her trail that he can get to.
-    let gap = if trail.len() > 1 {
-        0.0
-    } else if accepted {
-        MOUNTING_GAP
-    } else {
-        FOLLOWING_GAP
-    };
-    *male.target = Target::Mate { id: *female.id, at: trail[0] };
-    if !matches!(*male.motion, Motion::Halted { .. } | Motion::Dodging { .. }) {
-        *male.motion = Motion::Approach { to: trail[0], short_m: gap * body_m };
+    for turn in turns {
+        match turn {
+            Turn::Mount(ids) => couple(&mut animals, &roster, ids).map(|couple| mate(&habitat, &log, couple, now_s)),
+            Turn::Part(ids) => couple(&mut animals, &roster, ids).map(|couple| part(&habitat, couple, now_s)),
+            Turn::Left(id) => (roster.entity(id).and_then(|entity| animals.get_mut(entity).ok()))
+                .map(|mut one| (*one.courtship, *one.motion) = (Courtship::Single, Motion::ADRIFT)),
+        };
     }
 }
 

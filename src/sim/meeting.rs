@@ -60,7 +60,6 @@ struct Sweep {
     middle: Point,
     radius_m: f32,
     id: AgentId,
-    entity: Entity,
 }
 
 impl Placed for Sweep {
@@ -74,31 +73,31 @@ type Seen<'a> = (&'a Path, &'a Rodent, &'a Courtship, &'a Motion);
 fn find_pairs(
     (habitat, clock, roster): (Res<Habitat>, Res<Clock>, Res<Roster>),
     meetings: ResMut<Meetings>,
-    mut animals: Query<(Entity, &AgentId, &Target, Seen)>,
+    mut animals: Query<(&AgentId, &Target, Seen)>,
     parties: Query<Seen>,
     mut sweeps: Local<(Vec<Sweep>, Crowd<Sweep>)>,
 ) {
     let (params, start_s, pairs) = (habitat.params(), clock.start_s(), &mut meetings.into_inner().pairs);
     let closing_m = 2.0 * params.speed_m_s * (clock.end_s() - start_s) + params.body_length_m;
-    let pair = |mut both: [(AgentId, Entity); 2]| {
-        both.sort_unstable_by_key(|&(id, _)| id);
-        let [a, b] = parties.get_many(both.map(|(_, entity)| entity)).ok()?;
-        Some(Pair { ids: both.map(|(id, _)| id), foreseen: first_meeting(&habitat, a, b, start_s) })
+    let pair = |one: AgentId, other: AgentId| {
+        let ids = [one.min(other), one.max(other)];
+        let [a, b] = parties.get_many([roster.entity(ids[0])?, roster.entity(ids[1])?]).ok()?;
+        Some(Pair { ids, foreseen: first_meeting(&habitat, a, b, start_s) })
     };
     pairs.shrink_to(pairs.len() + pairs.len() / 2 + 1024);
     pairs.clear();
-    let pursue = |own: (AgentId, Entity), path: &Path, mate: AgentId, at: Point| {
+    let pursue = |own: AgentId, path: &Path, mate: AgentId, at: Point| {
         let range_m = closing_m.max(2.0 * path.reach_m() + params.body_length_m);
-        (at.distance(path.knots()[0].at) <= range_m).then(|| pair([own, (mate, roster.entity(mate)?)])).flatten()
+        (at.distance(path.knots()[0].at) <= range_m).then(|| pair(own, mate)).flatten()
     };
     list_from_animals(
         &mut animals,
         Effort::Glance,
         pairs,
         #[inline(always)]
-        |(entity, &id, target, (path, ..)), pairs| {
+        |(&id, target, (path, ..)), pairs| {
             if let Target::Mate { id: mate, at } = *target {
-                pairs.extend(pursue((id, entity), path, mate, at));
+                pairs.extend(pursue(id, path, mate, at));
             }
         },
     );
@@ -113,12 +112,12 @@ fn find_pairs(
         Effort::Toil,
         unsorted,
         #[inline(always)]
-        |(entity, &id, _, (path, rodent, courtship, motion)), found| {
+        |(&id, _, (path, rodent, courtship, motion)), found| {
             let can_meet =
                 if params.solid_bodies { !motion.is_withdrawn() } else { is_available(rodent, courtship, motion) };
             if can_meet {
                 let (middle, radius_m) = path.sweep();
-                found.push(Sweep { middle, radius_m: radius_m as f32, id, entity });
+                found.push(Sweep { middle, radius_m: radius_m as f32, id });
             }
         },
     );
@@ -136,7 +135,7 @@ fn find_pairs(
                 |other| {
                     let is_near = own.middle.distance_squared(other.middle) <= within_m(own, other).powi(2);
                     if is_near & (other.id != own.id) && (other.radius_m, other.id) < (own.radius_m, own.id) {
-                        pairs.extend(pair([(own.id, own.entity), (other.id, other.entity)]));
+                        pairs.extend(pair(own.id, other.id));
                     }
                 },
             );

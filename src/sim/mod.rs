@@ -42,6 +42,7 @@ mod people;
 mod perception;
 mod places;
 mod population;
+mod pursuit;
 mod rail;
 mod rare;
 mod reached;

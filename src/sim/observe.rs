@@ -149,6 +149,11 @@ impl Simulation {
         }
     }
 
+    /// `None` unless it is a living rodent.
+    pub(crate) fn species_of(&self, id: AgentId) -> Option<SpeciesId> {
+        Some(self.entity(id)?.get::<Rodent>()?.species)
+    }
+
     pub(super) fn entity(&self, id: AgentId) -> Option<EntityRef<'_>> {
         Some(self.world.entity(self.world.resource::<Roster>().entity(id)?))
     }

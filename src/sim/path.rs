@@ -11,7 +11,7 @@ use crate::map::{ClearLeg, Map, Point, turn_towards};
 /// The body swings round to the way of travel at this rate.
 const TURN_RADIANS_S: f64 = 14.0;
 /// Enough for most ticks of 0.2 s. More take memory of their own.
-const INLINE_KNOTS: usize = 5;
+const INLINE_KNOTS: usize = 4;
 
 /// Knots are a fifth of what an animal takes in memory, so they have no padding.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

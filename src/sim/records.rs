@@ -244,7 +244,7 @@ pub struct RiskMap {
     pub side_m: f64,
     pub columns: usize,
     pub rows: usize,
-    /// Column, row and the count of each `Contact::kind`, for the squares that have any.
+    /// Column, row and the count of each `Contact::kind`, for the squares that have any, row by row.
     pub squares: Vec<(usize, usize, [u32; Contact::KINDS.len()])>,
 }
 
